@@ -1,0 +1,161 @@
+//! `nqueens count`.
+
+use super::board::Constraints;
+use super::engine::Engine;
+use super::exit::usage;
+use super::output::{self, Format, duration, print};
+use super::progress::Display;
+use super::totals::{Printer, Total};
+use super::values::{self, Sizes};
+use anyhow::Result;
+use n_queens::{Board, Counter, Error, Journals, Method, Notice, Shard, Work};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const AUTOMATIC_JOURNAL_DELAY: Duration = Duration::from_secs(10);
+
+/// Count the solutions of a board, or of a range of sizes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  nqueens count 16
+  nqueens count 4..14 --format csv
+  nqueens count 12 --place 0,5 --method bitboard
+  nqueens count 18 --shard 0/4 --journal part-0.journal")]
+pub struct Args {
+    /// The board size from 0 to 32, or a range A..B with both ends included; --board or --journal can supply it
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
+    sizes: Option<Sizes>,
+
+    /// How to count
+    #[arg(short, long, default_value = "auto", value_parser = values::named::<Method>())]
+    method: Method,
+
+    #[command(flatten)]
+    engine: Engine,
+
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    constraints: Constraints,
+
+    /// Count only the solutions whose queens on white stand in exactly these rows (bit r is row r)
+    #[arg(long, value_name = "HEX", value_parser = values::row_set)]
+    white_rows: Option<u64>,
+
+    /// Count the classes under rotation and reflection
+    #[arg(long, conflicts_with_all = ["by_column", "shard"])]
+    unique: bool,
+
+    /// Give the count for each column of the first row's queen
+    #[arg(long, conflicts_with_all = ["journal", "shard"])]
+    by_column: bool,
+
+    /// Append finished work to this file, and resume from it
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+
+    /// Do not journal by default, as a count does after ten seconds
+    #[arg(long, conflicts_with = "journal")]
+    no_journal: bool,
+
+    /// Count only share I (from 0) of K into the journal, for `nqueens merge`
+    #[arg(
+        long,
+        value_name = "I/K",
+        requires = "journal",
+        allow_hyphen_values = true,
+        conflicts_with = "format"
+    )]
+    shard: Option<Shard>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (boards, display) = (self.boards()?, self.engine.display());
+        let mut counter = self.engine.counter(&display)?.method(self.method);
+        match (&self.journal, dirs::state_dir().or_else(dirs::data_local_dir)) {
+            (Some(path), _) => counter = counter.journal(path),
+            _ if self.no_journal => {}
+            (None, Some(state)) => {
+                counter = counter.automatic_journal(state.join("nqueens"), AUTOMATIC_JOURNAL_DELAY)
+            }
+            (None, None) => display.tell(&Notice::NotJournalling("there is no home folder".into())),
+        }
+        let mut printer = Printer::new(self.format, matches!(self.sizes, Some(Sizes::Range(_))));
+        for board in &boards {
+            let outcome = self.count(&mut counter, board, &display);
+            display.finish();
+            outcome
+                .map_err(|error| self.explain(error, &display))?
+                .map_or(Ok(()), |total| printer.add(total))?;
+        }
+        printer.finish()
+    }
+
+    fn boards(&self) -> Result<Vec<Board>> {
+        let is_plain = self.constraints.is_empty() && self.white_rows.is_none();
+        let mut board = match (&self.sizes, &self.journal) {
+            (Some(Sizes::Range(_)), _) if !is_plain || self.journal.is_some() || self.by_column => {
+                return Err(usage(
+                    "--board, --place, --white-rows, --by-column and --journal need a single N, not a range",
+                ));
+            }
+            (Some(Sizes::Range(sizes)), _) => {
+                return Ok(sizes.clone().map(Board::new).collect::<Result<_, _>>()?);
+            }
+            (Some(Sizes::One(n)), _) => self.constraints.board(Some(*n))?,
+            (None, Some(path)) if is_plain => Journals::read(&[path], drop)?.board(),
+            (None, _) => self.constraints.board(None)?,
+        };
+        self.white_rows.map_or(Ok(()), |rows| board.keep_white_rows(rows))?;
+        Ok(vec![board])
+    }
+
+    /// A shard has no total.
+    fn count(&self, counter: &mut Counter, board: &Board, display: &Display) -> Result<Option<Total>> {
+        let n = board.size();
+        let finish = |work: &Work| {
+            display.finish();
+            report_journal(work);
+        };
+        if let (Some(shard), Some(path)) = (self.shard, &self.journal) {
+            let work = counter.count_shard(board, shard)?;
+            finish(&work);
+            let (units, path) = (work.units, output::shell_word(path));
+            print(format!(
+                "shard {shard} is finished: its {units} units are in {path}; `nqueens merge` adds up all shards\n"
+            ))?;
+            return Ok(None);
+        }
+        let (count, classes, by_column) = if self.unique {
+            counter.count_classes(board).map(|classes| (classes.count.clone(), Some(classes), None))?
+        } else if self.by_column {
+            counter.count_by_column(board).map(|(by_column, count)| (count, None, Some(by_column)))?
+        } else {
+            (counter.count(board)?, None, None)
+        };
+        finish(&count.work);
+        Ok(Some(Total::new(n, &count, classes, by_column)))
+    }
+
+    fn explain(&self, error: anyhow::Error, display: &Display) -> anyhow::Error {
+        match error.downcast_ref() {
+            Some(Error::Cancelled) if self.journal.is_some() || display.journal_kept() => {
+                error.context("the journal is saved, and the same command resumes it")
+            }
+            _ => error,
+        }
+    }
+}
+
+fn report_journal(work: &Work) {
+    let (time, Work { units, resumed_units, .. }) = (duration(work.elapsed.as_secs_f64()), work);
+    if *resumed_units > 0 {
+        note!("finished in {time}, resumed with {resumed_units} of {units} units already done");
+    }
+    if let Some(path) = &work.journal {
+        note!("the record of this run is {}", path.display());
+    }
+}

@@ -1,0 +1,34 @@
+//! The options that every command which counts shares.
+
+use super::progress::Display;
+use super::{exit, values};
+use n_queens::{Counter, Kernel};
+
+#[derive(clap::Args)]
+pub struct Engine {
+    /// Threads to count on [default: the CPUs that this process may use]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// The instruction set to count with
+    #[arg(long, default_value = "auto", value_parser = values::named::<Kernel>())]
+    kernel: Kernel,
+
+    /// Show no progress
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Engine {
+    pub fn display(&self) -> Display {
+        Display::new(self.quiet)
+    }
+
+    /// A counter that reports to `display`, and that signals stop.
+    pub fn counter<'a>(&self, display: &'a Display) -> anyhow::Result<Counter<'a>> {
+        let counter = Counter::new().kernel(self.kernel).cancel_on(exit::cancel_on_signals()?);
+        let counter =
+            counter.on_progress(|progress| display.show(progress)).on_notice(|notice| display.tell(&notice));
+        Ok(self.threads.into_iter().fold(counter, Counter::threads))
+    }
+}

@@ -1,0 +1,112 @@
+//! `nqueens estimate`.
+
+use super::engine::Engine;
+use super::output::{self, Format, duration, print, rounded};
+use super::values;
+use n_queens::Board;
+use std::time::Duration;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Project the time and memory of a count on this machine, from samples
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  nqueens estimate 24
+  nqueens estimate 22 --threads 1 --seconds 3 --format json")]
+pub struct Args {
+    /// The board size from 0 to 32
+    #[arg(value_parser = values::number(0..=Board::MAX_COUNTED_SIZE), allow_negative_numbers = true)]
+    n: usize,
+
+    /// About how long to sample [default: 9 up to n = 26, then 30 more for each size]
+    #[arg(long, value_name = "S", value_parser = values::number(1..=86_400), allow_negative_numbers = true)]
+    seconds: Option<usize>,
+
+    #[command(flatten)]
+    engine: Engine,
+
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(serde::Serialize)]
+struct Projection {
+    n: usize,
+    kernel: String,
+    threads: usize,
+    core_hours: f64,
+    wall_seconds: f64,
+    relative_error: f64,
+    memory_bytes: u64,
+    samples: usize,
+    units: usize,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let allowed = Duration::from_secs(self.seconds.unwrap_or(9 + 30 * self.n.saturating_sub(26)) as u64);
+        let (display, mut system, mut memory_bytes) = (self.engine.display(), System::new(), 0);
+        // The samples use the buffers that the count would, so the most that they hold is its memory.
+        let watch = |mut progress: n_queens::Progress| {
+            memory_bytes = memory_bytes.max(resident_bytes(&mut system));
+            progress.fraction = progress.elapsed.div_duration_f64(allowed).min(1.0);
+            progress.remaining = allowed.checked_sub(progress.elapsed);
+            display.show(progress);
+        };
+        let estimate =
+            self.engine.counter(&display)?.on_progress(watch).estimate(&Board::new(self.n)?, allowed);
+        display.finish();
+        let n_queens::Estimate { core_seconds, relative_error, samples, units, kernel, threads, .. } =
+            estimate?;
+        let (n, kernel) = (self.n, kernel.to_string());
+        let (core_hours, wall_seconds) = (core_seconds / 3600.0, core_seconds / threads as f64);
+        let projection = Projection {
+            n,
+            kernel,
+            threads,
+            core_hours,
+            wall_seconds,
+            relative_error,
+            memory_bytes,
+            samples,
+            units,
+        };
+        print(match self.format {
+            Format::Text => projection.text(),
+            Format::Json => output::json(&projection)?,
+            Format::Csv => output::csv([projection])?,
+        })
+    }
+}
+
+impl Projection {
+    fn text(&self) -> String {
+        let Self { n, kernel, threads, samples, units, relative_error, .. } = self;
+        let range = |value: f64, show: fn(f64) -> String| match samples {
+            0 => show(value),
+            _ => {
+                let [low, high] =
+                    [-1.0, 1.0].map(|sign| show((value * (1.0 + sign * relative_error)).max(0.0)));
+                format!("{} ({low} to {high})", show(value))
+            }
+        };
+        let basis = match samples {
+            0 => "measured by running the whole count".into(),
+            _ => format!("projected from {samples} samples; ranges are two standard errors of the sampling"),
+        };
+        format!(
+            "n = {n}, split method, {kernel} kernel, {units} units\n\
+             core-hours  {}\nwall time   {} with --threads {threads}\nmemory      about {} MB\n{basis}\n",
+            range(self.core_hours, rounded),
+            range(self.wall_seconds, duration),
+            self.memory_bytes.div_ceil(1_000_000),
+        )
+    }
+}
+
+fn resident_bytes(system: &mut System) -> u64 {
+    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+    system.process(pid).map_or(0, sysinfo::Process::memory)
+}

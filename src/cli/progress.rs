@@ -1,0 +1,83 @@
+//! Progress on standard error: a bar on a terminal, and an occasional line elsewhere.
+
+use super::output::duration;
+use indicatif::{ProgressBar, ProgressStyle};
+use n_queens::{Notice, Progress};
+use std::cell::{Cell, RefCell};
+use std::io::IsTerminal;
+use std::time::Duration;
+
+const BAR_DELAY: Duration = Duration::from_secs(1);
+const BAR_STEPS: u64 = 10_000;
+/// Lines start this far apart, and the gaps double up to the longest.
+const FIRST_GAP: Duration = Duration::from_secs(20);
+const LONGEST_GAP: Duration = Duration::from_secs(600);
+/// A wrecked journal must not flood the log.
+const MOST_DAMAGED_LINES: u64 = 20;
+
+pub struct Display {
+    quiet: bool,
+    on_terminal: bool,
+    bar: RefCell<Option<ProgressBar>>,
+    next_line: Cell<Duration>,
+    damaged_lines: Cell<u64>,
+    journal_kept: Cell<bool>,
+}
+
+impl Display {
+    pub fn new(quiet: bool) -> Self {
+        let (bar, damaged_lines, journal_kept) = Default::default();
+        let on_terminal = std::io::stderr().is_terminal();
+        Self { quiet, on_terminal, bar, next_line: FIRST_GAP.into(), damaged_lines, journal_kept }
+    }
+
+    pub fn show(&self, Progress { fraction, elapsed, remaining, .. }: Progress) {
+        let text = || {
+            let left = remaining
+                .map_or(String::new(), |left| format!(", about {} left", duration(left.as_secs_f64())));
+            format!("{:.1}% after {}{left}", 100.0 * fraction, duration(elapsed.as_secs_f64()))
+        };
+        if self.quiet || elapsed < BAR_DELAY {
+        } else if self.on_terminal {
+            let style = || ProgressStyle::with_template("{bar:36} {wide_msg}").expect("a valid template");
+            let mut bar = self.bar.borrow_mut();
+            let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS).with_style(style()));
+            bar.set_position((fraction * BAR_STEPS as f64) as u64);
+            bar.set_message(text());
+        } else if elapsed >= self.next_line.get() {
+            note!("{}", text());
+            self.next_line.set(elapsed + elapsed.min(LONGEST_GAP));
+        }
+    }
+
+    pub fn tell(&self, notice: &Notice) {
+        self.clear();
+        match notice {
+            Notice::DamagedLine { .. } => match self.damaged_lines.replace(self.damaged_lines.get() + 1) {
+                ..MOST_DAMAGED_LINES => {}
+                MOST_DAMAGED_LINES => return note!("more lines are damaged"),
+                _ => return,
+            },
+            Notice::Journalling(_) | Notice::Resuming { .. } => self.journal_kept.set(true),
+            Notice::NotJournalling(_) => self.journal_kept.set(false),
+            _ => {}
+        }
+        note!("{notice}");
+    }
+
+    /// Whether the last news of an automatic journal was good.
+    pub fn journal_kept(&self) -> bool {
+        self.journal_kept.get()
+    }
+
+    /// Takes the bar away, so that something else can be written.
+    pub fn clear(&self) {
+        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+
+    /// Ends one run's display.
+    pub fn finish(&self) {
+        self.clear();
+        self.next_line.set(FIRST_GAP);
+    }
+}

@@ -1,0 +1,8 @@
+//! The `nqueens` command.
+
+mod cli;
+mod scaling;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,119 @@
+//! The same search as `scalar`, a vector of nodes at a time, so that no branch depends on one node.
+
+use super::rows::{OpenRow, OpenRows};
+use crate::Cancel;
+use crate::simd::{Compress, Word, vectorised};
+
+/// With fewer rows the tree is too small to fill vectors.
+pub const FEWEST_ROWS: usize = 7;
+
+/// Nodes expanded in one pass. Two levels of this size stay in the L1 cache.
+const PASS: usize = 512;
+/// A node is dropped if any of this many next rows has no free square. Tests cost less than stores.
+const LOOKAHEAD: usize = 3;
+const MOST_LANES: usize = 32;
+const CAPACITY: usize = 2 * PASS + MOST_LANES;
+
+/// A stack of nodes of one row, each with a queen still to try.
+#[derive(Clone)]
+struct Level<W> {
+    /// The attacked columns, straight and along each diagonal, then the columns left to try.
+    masks: [[W; CAPACITY]; 4],
+    len: usize,
+}
+
+/// The open nodes of a search, by row.
+#[derive(Default)]
+pub struct Frontier<W> {
+    levels: Vec<Level<W>>,
+}
+
+impl<W: Word> Frontier<W> {
+    /// The number of solutions, or anything if cancelled. Every mask must fit a `W`.
+    pub fn count<S: Compress>(&mut self, simd: S, rows: &OpenRows, cancel: &Cancel) -> u128 {
+        let rows = &rows.0;
+        if self.levels.len() < rows.len() {
+            self.levels.resize(rows.len(), Level { masks: [[W::zeroed(); CAPACITY]; 4], len: 0 });
+        }
+        self.levels.iter_mut().for_each(|level| level.len = 0);
+        let root = &mut self.levels[0];
+        for (masks, word) in root.masks.iter_mut().zip([0, 0, 0, rows[0].usable]) {
+            simd.store(simd.splat::<W>(word), masks);
+        }
+        root.len = usize::from(rows[0].usable != 0);
+
+        // Levels above `top` are empty. Below it, only full passes are worth making.
+        let (mut top, mut depth, mut count) = (0, 0, 0);
+        let last = rows.len() - 1;
+        while top < last && !cancel.is_cancelled() {
+            let [parents, children] = &mut self.levels[depth..depth + 2] else { unreachable!() };
+            if children.len >= PASS {
+                depth += 1;
+            } else if parents.len >= PASS || (depth == top && parents.len > 0) {
+                // Past the last row, look at it again.
+                let ahead = std::array::from_fn(|i| {
+                    *rows.get(depth + 1 + i).unwrap_or(&OpenRow { gap: 0, ..rows[last] })
+                });
+                vectorised!(simd, expand(simd, parents, children, ahead));
+                if depth + 1 == last {
+                    // One column is left for the last row, so each live node there is one solution.
+                    count += std::mem::take(&mut children.len) as u128;
+                }
+            } else if depth == top {
+                (top, depth) = (top + 1, depth + 1);
+            } else {
+                depth -= 1;
+            }
+        }
+        count
+    }
+}
+
+/// Tries one queen in each of the top nodes of `parents`, and keeps the nodes that can go on.
+#[inline(always)]
+fn expand<S: Compress, W: Word>(
+    simd: S,
+    parents: &mut Level<W>,
+    children: &mut Level<W>,
+    ahead: [OpenRow; LOOKAHEAD],
+) {
+    let lanes = S::BYTES / size_of::<W>();
+    let (start, end) = (parents.len.saturating_sub(PASS), parents.len);
+    // Lanes past the end get nothing to try and every column taken, so they vanish.
+    simd.store(simd.splat::<W>(!0), &mut parents.masks[0][end..]);
+    simd.store(simd.zero(), &mut parents.masks[3][end..]);
+    let (mut kept, mut born) = (start, children.len);
+    for at in (start..end).step_by(lanes) {
+        // The remainders change nothing, and spare the bounds checks.
+        let (at, keep_at, bear_at) = (at % (2 * PASS), kept % (2 * PASS), born % (2 * PASS));
+        let [columns, left, right, free] = &parents.masks;
+        let (columns, left) = (simd.load(&columns[at..]), simd.load(&left[at..]));
+        let (right, free) = (simd.load(&right[at..]), simd.load(&free[at..]));
+        let queen = simd.and(free, simd.subtract::<W>(simd.zero(), free));
+        kept += push(simd, [columns, left, right, simd.xor(free, queen)], parents, keep_at);
+
+        let (columns, mut left, mut right) =
+            (simd.or(columns, queen), simd.or(left, queen), simd.or(right, queen));
+        let mut child = [columns; 4];
+        for (index, row) in ahead.into_iter().enumerate() {
+            (left, right) = (simd.shift_left::<W>(left, row.gap), simd.shift_right::<W>(right, row.gap));
+            let free = simd.and_not(simd.splat::<W>(row.usable), simd.or(simd.or(columns, left), right));
+            match index {
+                0 => child = [columns, left, right, free],
+                _ => child[3] = simd.keep_where_nonzero::<W>(child[3], free),
+            }
+        }
+        born += push(simd, child, children, bear_at);
+    }
+    (parents.len, children.len) = (kept, born);
+}
+
+/// Writes the nodes that have a column to try, and returns how many.
+#[inline(always)]
+fn push<S: Compress, W: Word>(simd: S, nodes: [S::Vector; 4], level: &mut Level<W>, at: usize) -> usize {
+    let (live, count) = simd.nonzero::<W>(nodes[3]);
+    for (vector, masks) in nodes.into_iter().zip(&mut level.masks) {
+        simd.compress(vector, live, &mut masks[at..]);
+    }
+    count
+}

@@ -1,0 +1,151 @@
+//! The bit-sliced colour split. docs/methods.md derives it and defines its words.
+//!
+//! `layer` and `side` hold the mathematics, and `scalar` computes it plainly. The other files are
+//! the fast kernel, which `worker` drives.
+
+mod cost;
+mod fold;
+mod join;
+mod lanes;
+mod layer;
+mod probes;
+mod quarter;
+mod scalar;
+mod side;
+mod slots;
+mod sparse;
+mod spread;
+mod sweep;
+mod table;
+mod tally;
+mod thinning;
+mod tile;
+mod tuning;
+mod worker;
+
+use super::{Family, Route, Units, Worker};
+use crate::Cancel;
+use crate::board::Problem;
+use crate::simd::{Simd, WithSimd};
+use cost::LayerCost;
+use layer::Layer;
+use side::Colour;
+use std::ops::Range;
+use tuning::{Retune, Tuning};
+use worker::SplitWorker;
+
+/// A unit holds the terms of one set of even rows with up to this many sets of odd rows.
+const TERMS_PER_UNIT: usize = 16;
+
+pub struct Split {
+    problem: Problem,
+    layers: Vec<Layer>,
+    /// By layer.
+    costs: Vec<LayerCost>,
+    strips: Vec<Strip>,
+    units: usize,
+}
+
+/// The units that share their sets of odd rows.
+struct Strip {
+    layer: usize,
+    odd_rows: Range<usize>,
+    first_unit: usize,
+}
+
+/// Some terms of a layer, by their sides' ranks.
+struct Unit<'a> {
+    layer: &'a Layer,
+    even_rows: usize,
+    odd_rows: Range<usize>,
+}
+
+impl Split {
+    /// Nanoseconds to plan and to set up a worker, below which a search is over sooner.
+    pub const START_COST: f64 = 3e5;
+
+    pub fn new(problem: &Problem) -> Self {
+        let problem = problem.reduced();
+        let layers = Layer::all(&problem);
+        let (mut strips, mut units) = (vec![], 0);
+        for (index, layer) in layers.iter().enumerate() {
+            let sets = layer.odd_rows().len();
+            for first in (0..sets).step_by(TERMS_PER_UNIT) {
+                strips.push(Strip {
+                    layer: index,
+                    odd_rows: first..sets.min(first + TERMS_PER_UNIT),
+                    first_unit: units,
+                });
+                units += (0..layer.even_rows().len())
+                    .rev()
+                    .take_while(|&rank| layer.reach(rank).odd_rows > first)
+                    .count();
+            }
+        }
+        let costs = layers.iter().map(|layer| LayerCost::new(&problem, layer)).collect();
+        Self { problem, layers, costs, strips, units }
+    }
+
+    fn strip_of(&self, unit: usize) -> usize {
+        self.strips.partition_point(|strip| strip.first_unit <= unit) - 1
+    }
+
+    /// Within a strip the even rows fall in rank, and with them the cost.
+    fn unit(&self, unit: usize) -> Unit<'_> {
+        let strip = &self.strips[self.strip_of(unit)];
+        let layer = &self.layers[strip.layer];
+        let even_rows = layer.even_rows().len() - 1 - (unit - strip.first_unit);
+        let odd_rows = strip.odd_rows.start..strip.odd_rows.end.min(layer.reach(even_rows).odd_rows);
+        Unit { layer, even_rows, odd_rows }
+    }
+}
+
+impl Units for Split {
+    fn len(&self) -> usize {
+        self.units
+    }
+
+    fn cost(&self, unit: usize) -> f64 {
+        let Unit { layer, even_rows, odd_rows } = self.unit(unit);
+        self.costs[self.strips[self.strip_of(unit)].layer].unit(layer, even_rows, odd_rows)
+    }
+
+    fn divisor(&self) -> u128 {
+        layer::Symmetry::of(&self.problem).divisor()
+    }
+
+    fn definition(&self) -> Vec<u64> {
+        let rows = self.layers.iter().flat_map(|layer| layer.even_rows().iter().chain(layer.odd_rows()));
+        let strips = self.strips.iter().map(|strip| strip.first_unit as u64);
+        rows.map(|side| side.lines(Colour::White).0).chain(strips).collect()
+    }
+
+    fn family(&self, unit: usize) -> Family {
+        let id = self.strip_of(unit);
+        let strip = &self.strips[id];
+        Family { id, setup_cost: self.costs[strip.layer].setup(strip.odd_rows.clone()) }
+    }
+
+    fn worker(&self, route: Route) -> Box<dyn Worker + '_> {
+        match route {
+            Route::Fastest(cpu) => cpu.run(NewWorker { split: self, retune: |tuning, _| tuning }),
+            Route::Detour(cpu) => cpu.run(NewWorker { split: self, retune: Tuning::detour }),
+            Route::Scalar => {
+                Box::new(|unit, cancel: &Cancel| scalar::count_unit(&self.problem, &self.unit(unit), cancel))
+            }
+        }
+    }
+}
+
+struct NewWorker<'a> {
+    split: &'a Split,
+    retune: Retune,
+}
+
+impl<'a> WithSimd for NewWorker<'a> {
+    type Output = Box<dyn Worker + 'a>;
+
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        Box::new(SplitWorker::new(simd, self.split, self.retune))
+    }
+}

@@ -1,0 +1,105 @@
+//! One thread's way through a batch of units.
+
+use super::Split;
+use super::join::Term;
+use super::lanes::Lanes;
+use super::side::Colour;
+use super::table::Table;
+use super::tally::{Job, Tally};
+use super::thinning::Thinning;
+use super::tile::Tile;
+use super::tuning::{Machine, Retune};
+use crate::method::Worker;
+use crate::simd::{Simd, vectorised};
+use crate::{Cancel, Error};
+use fastrand::Rng;
+use std::time::Instant;
+
+pub struct SplitWorker<'a, S> {
+    simd: S,
+    split: &'a Split,
+    retune: Retune,
+    tally: Tally<S>,
+    /// By colour.
+    lanes: [Lanes; 2],
+    tables: [Table; 2],
+    strip: Vec<u16>,
+}
+
+impl<S: Simd> Worker for SplitWorker<'_, S> {
+    fn count(&mut self, batch: &[usize], cancel: &Cancel) -> Result<Vec<u128>, Error> {
+        let (mut sums, everything) = (vec![0; batch.len()], Thinning::none());
+        for tile in Tile::cut(self.split, batch) {
+            let jobs = self.prepare(&tile, &everything)?;
+            for (&even_rows, sum) in tile.even_rows.iter().zip(&mut sums) {
+                *sum += self.count_terms(&tile, &jobs, even_rows, cancel)?;
+            }
+        }
+        Ok(sums)
+    }
+
+    /// Takes one tile, some of its even rows, and if that is still too much, some of its prefixes.
+    fn sample(&mut self, batch: &[usize], share: f64, rng: &mut Rng, cancel: &Cancel) -> Result<f64, Error> {
+        let tiles = Tile::cut(self.split, batch);
+        let Some(tile) = rng.choice(&tiles) else { return Ok(0.0) };
+        let one_in = ((1.0 / share / tiles.len() as f64) as usize).max(1);
+        let [of_rows, of_prefixes] = match batch.len() {
+            1 => [1, one_in],
+            units => [one_in.min(units), 1],
+        }
+        .map(|one_in| Thinning::new(one_in, rng.usize(..one_in)));
+        let start = Instant::now();
+        let jobs = self.prepare(tile, &of_prefixes)?;
+        for &even_rows in tile.even_rows.iter().filter(|_| of_rows.keeps_next()) {
+            of_rows.account(|| self.count_terms(tile, &jobs, even_rows, cancel))?;
+        }
+        Ok((start.elapsed().as_secs_f64() + of_rows.saved_seconds() + of_prefixes.saved_seconds())
+            * tiles.len() as f64)
+    }
+}
+
+impl<'a, S: Simd> SplitWorker<'a, S> {
+    pub fn new(simd: S, split: &'a Split, retune: Retune) -> Self {
+        let (lanes, tables) = Default::default();
+        Self { simd, split, retune, tally: Tally::new(simd), lanes, tables, strip: vec![] }
+    }
+
+    /// Tunes both colours, and stores the lanes that will be used again.
+    fn prepare<'b>(&mut self, tile: &'b Tile, thinning: &'b Thinning) -> Result<[Job<'b>; 2], Error> {
+        let jobs = Colour::BOTH.map(|colour| {
+            let shape = tile.shape(colour);
+            tile.job(colour, (self.retune)(shape.tune(Machine::of::<S>()).0, &shape), thinning)
+        });
+        for (job, lanes) in jobs.iter().zip(&mut self.lanes).filter(|(job, _)| job.stored) {
+            lanes.store(self.simd, job.source)?;
+        }
+        Ok(jobs)
+    }
+
+    /// The sum of a tile's terms that have these even rows.
+    fn count_terms(
+        &mut self,
+        tile: &Tile,
+        jobs: &[Job; 2],
+        even_rows: usize,
+        cancel: &Cancel,
+    ) -> Result<u128, Error> {
+        let (simd, Tile { problem, layer, odd_rows, .. }) = (self.simd, tile);
+        let mut live =
+            odd_rows.iter().enumerate().filter(|&(_, &odd)| layer.is_live(even_rows, odd)).peekable();
+        if live.peek().is_none() {
+            return Ok(0);
+        }
+        for (colour, job) in Colour::BOTH.into_iter().zip(jobs) {
+            let (table, lanes) = (&mut self.tables[colour as usize], &mut self.lanes[colour as usize]);
+            let [lane_cells, probe_cells] = tile.cells(colour, even_rows);
+            table.reset::<S>(odd_rows.len(), lane_cells, probe_cells)?;
+            self.tally.count(job, tile.probes(colour, even_rows), lanes, table, cancel)?;
+        }
+        let join = |(index, &odd_rows)| {
+            let term = Term { problem, layer, rows: [even_rows, odd_rows], index };
+            vectorised!(simd, term.join(simd, &self.tables, &mut self.strip, cancel))
+        };
+        live.map(join).sum()
+    }
+}

@@ -1,0 +1,132 @@
+//! The builder that holds the settings of a run.
+
+use super::progress::{Meter, Notice, Progress, Stage};
+use super::runner::{News, Runner};
+use crate::method::{Route, Units};
+use crate::{Cancel, Error, Kernel, Method};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Settings for counting, estimating and auditing.
+///
+/// Each run starts a thread pool of its own. Callbacks, but for `on_thread_start`, run on the calling thread.
+///
+/// ```
+/// use n_queens::{Board, Counter, Method};
+///
+/// let mut board = Board::new(8)?;
+/// board.place(0, 3)?;
+/// let count = Counter::new().method(Method::Split).threads(2).count(&board)?;
+/// assert_eq!(count.total, 18);
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+#[must_use]
+pub struct Counter<'a> {
+    pub(super) method: Method,
+    pub(super) kernel: Kernel,
+    pub(super) runner: Runner,
+    pub(super) journalling: Journalling,
+    pub(super) stage: Option<Stage>,
+    pub(super) on_progress: Box<dyn FnMut(Progress) + 'a>,
+    pub(super) on_notice: Box<dyn FnMut(Notice) + 'a>,
+}
+
+#[derive(Clone)]
+pub enum Journalling {
+    Off,
+    File(PathBuf),
+    Automatic { folder: PathBuf, delay: Duration },
+}
+
+impl Default for Counter<'_> {
+    fn default() -> Self {
+        Self {
+            method: Method::Auto,
+            kernel: Kernel::Auto,
+            runner: Runner::default(),
+            journalling: Journalling::Off,
+            stage: None,
+            on_progress: Box::new(drop),
+            on_notice: Box::new(drop),
+        }
+    }
+}
+
+impl<'a> Counter<'a> {
+    /// The most threads that may be asked for.
+    pub const MAX_THREADS: usize = Runner::MAX_THREADS;
+
+    /// The fastest method and kernel, on the CPUs that the process may use, with no journal.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the method. A journal that is resumed overrides it.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Chooses the instruction set.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Sets the number of threads, from 1 to [`Self::MAX_THREADS`]. No more start than there are units of work.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.runner.threads = Some(threads);
+        self
+    }
+
+    /// Lets this switch stop the work.
+    pub fn cancel_on(mut self, cancel: Cancel) -> Self {
+        self.runner.cancel = cancel;
+        self
+    }
+
+    /// Appends each finished unit to this file, and resumes from what it already holds.
+    pub fn journal(self, path: impl Into<PathBuf>) -> Self {
+        Self { journalling: Journalling::File(path.into()), ..self }
+    }
+
+    /// Starts a journal in this folder once a count has run for `delay`, and resumes any that an
+    /// unfinished run of the same count left there. Trouble with it is a [`Notice`], not an error.
+    pub fn automatic_journal(self, folder: impl Into<PathBuf>, delay: Duration) -> Self {
+        Self { journalling: Journalling::Automatic { folder: folder.into(), delay }, ..self }
+    }
+
+    /// Calls `callback` whenever work finishes, and at least ten times a second.
+    pub fn on_progress(self, callback: impl FnMut(Progress) + 'a) -> Self {
+        Self { on_progress: Box::new(callback), ..self }
+    }
+
+    /// Calls `callback` with news of the journal.
+    pub fn on_notice(self, callback: impl FnMut(Notice) + 'a) -> Self {
+        Self { on_notice: Box::new(callback), ..self }
+    }
+
+    /// Calls `callback` on each worker thread as it starts, with its number from 0, for example to pin it.
+    pub fn on_thread_start(mut self, callback: impl Fn(usize) + Send + Sync + 'static) -> Self {
+        self.runner.on_thread_start = Some(Arc::new(callback));
+        self
+    }
+
+    /// Computes the pending units and reports progress, of which earlier runs did `resumed_cost`.
+    pub(super) fn run(
+        &mut self,
+        units: &dyn Units,
+        route: Route,
+        pending: impl Iterator<Item = usize> + Clone + Send,
+        resumed_cost: f64,
+        mut receive: impl FnMut(&News, &mut dyn FnMut(Notice)) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let cost = pending.clone().map(|unit| units.cost(unit)).sum();
+        let mut meter = Meter::new(resumed_cost, cost);
+        self.runner.run(units, route, pending, cost, |news| {
+            receive(&news, &mut self.on_notice)?;
+            let progress = meter.advance(news.cost);
+            (self.on_progress)(self.stage.map_or(progress, |stage| stage.of_whole(progress)));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! The two kinds of line in a journal: headers and records.
+
+use crate::board::{Lines, Problem};
+use crate::method::Plan;
+use crate::run::runner::Record;
+use crate::{Board, Kernel, Method};
+use crc32fast::Hasher;
+use std::io::Write;
+
+/// Every header starts with this.
+pub const MAGIC: &str = "nqueens-journal ";
+const VERSION: &str = "1";
+
+/// What a journal is of. Journals with the same subject combine.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Subject {
+    pub problem: Problem,
+    pub method: Method,
+    units: usize,
+    /// A checksum of the definition of the units.
+    list: u32,
+}
+
+impl Subject {
+    pub fn of(plan: &Plan) -> Self {
+        let mut list = Hasher::new();
+        plan.units.definition().iter().for_each(|number| list.update(&number.to_le_bytes()));
+        Self {
+            problem: plan.problem.clone(),
+            method: plan.method,
+            units: plan.units.len(),
+            list: list.finalize(),
+        }
+    }
+
+    fn text(&self) -> String {
+        let Self { problem, method, units, list } = self;
+        let rows = || problem.rows.iter().map(|row| format!("{:x}", row.0)).collect::<Vec<_>>().join(",");
+        let (n, squares) = (problem.size(), if problem.is_open() { "all".into() } else { rows() });
+        format!("{MAGIC}{VERSION} n={n} squares={squares} method={method} units={units} list={list:08x}")
+    }
+
+    /// For messages.
+    pub fn describe(&self) -> String {
+        let board = if self.problem.is_open() { "" } else { " with constraints" };
+        format!("n = {}{board} by the {} method", self.problem.size(), self.method)
+    }
+
+    pub fn seal(&self) -> Seal {
+        let mut hasher = Hasher::new();
+        hasher.update(format!("{} ", self.text()).as_bytes());
+        Seal(hasher)
+    }
+}
+
+/// A subject, and what wrote the records that follow.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Header {
+    pub subject: Subject,
+    pub program: String,
+    pub kernel: String,
+}
+
+pub enum BadHeader {
+    Damaged,
+    /// Intact, but in this other version of the format.
+    Version(String),
+}
+
+impl Header {
+    pub fn new(plan: &Plan, kernel: Kernel) -> Self {
+        Self {
+            subject: Subject::of(plan),
+            program: env!("CARGO_PKG_VERSION").into(),
+            kernel: kernel.to_string(),
+        }
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let body = format!("{} program={} kernel={}", self.subject.text(), self.program, self.kernel);
+        Seal(Hasher::new()).write(format_args!("{body}"), out);
+    }
+
+    pub fn parse(line: &[u8]) -> Result<Self, BadHeader> {
+        let body = Seal(Hasher::new())
+            .open(line)
+            .and_then(|body| body.strip_prefix(MAGIC))
+            .ok_or(BadHeader::Damaged)?;
+        match body.split_once(' ') {
+            Some((VERSION, fields)) => Self::parse_fields(fields).ok_or(BadHeader::Damaged),
+            Some((version, _)) => Err(BadHeader::Version(version.into())),
+            None => Err(BadHeader::Damaged),
+        }
+    }
+
+    fn parse_fields(fields: &str) -> Option<Self> {
+        let mut fields = fields.split(' ');
+        let mut field = |name: &str| fields.next()?.strip_prefix(name)?.strip_prefix('=');
+        let n = field("n")?.parse().ok().filter(|&n| n <= Board::MAX_COUNTED_SIZE)?;
+        let row = |hex| u64::from_str_radix(hex, 16).ok().filter(|&row| row <= Lines::first(n).0).map(Lines);
+        let problem = match field("squares")? {
+            "all" => Problem::open(n),
+            rows => Problem {
+                rows: rows.split(',').map(row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == n)?,
+            },
+        };
+        let method = field("method")?.parse().ok().filter(|&method| method != Method::Auto)?;
+        let (units, list) = (field("units")?.parse().ok()?, u32::from_str_radix(field("list")?, 16).ok()?);
+        let subject = Subject { problem, method, units, list };
+        Some(Self { subject, program: field("program")?.into(), kernel: field("kernel")?.into() })
+    }
+}
+
+/// Ends lines with a checksum. That of a record starts from its subject, which binds it to the header.
+pub struct Seal(Hasher);
+
+impl Seal {
+    fn checksum(&self, body: &[u8]) -> u32 {
+        let mut hasher = self.0.clone();
+        hasher.update(body);
+        hasher.finalize()
+    }
+
+    fn write(&self, body: std::fmt::Arguments, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.write_fmt(body).expect("a vector takes any write");
+        let checksum = self.checksum(&out[start..]);
+        writeln!(out, " {checksum:08x}").expect("a vector takes any write");
+    }
+
+    /// The line without its checksum, if that is right.
+    fn open<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
+        let (body, checksum) = str::from_utf8(line).ok()?.rsplit_once(' ')?;
+        (checksum.len() == 8 && u32::from_str_radix(checksum, 16) == Ok(self.checksum(body.as_bytes())))
+            .then_some(body)
+    }
+
+    pub fn write_record(&self, Record { unit, sum, seconds }: Record, out: &mut Vec<u8>) {
+        self.write(format_args!("{unit} {sum} {seconds:.4}"), out);
+    }
+
+    pub fn parse_record(&self, line: &[u8]) -> Option<Record> {
+        let (unit, rest) = self.open(line)?.split_once(' ')?;
+        let (sum, seconds) = rest.split_once(' ')?;
+        let seconds = seconds.parse().ok().filter(|seconds| (0.0..1e12).contains(seconds))?;
+        Some(Record { unit: unit.parse().ok()?, sum: sum.parse().ok()?, seconds })
+    }
+}

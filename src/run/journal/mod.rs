@@ -1,0 +1,28 @@
+//! Journals: append-only text files of finished units. docs/journal-format.md defines them.
+
+mod format;
+mod ledger;
+mod merge;
+mod recorder;
+mod writer;
+
+use super::runner::Record;
+use crate::{Error, JournalError};
+pub use merge::Journals;
+pub use recorder::{Recorder, set_aside};
+use std::path::Path;
+
+/// Adds records to a sum. Real ones come nowhere near the limit.
+pub fn checked_sum(sum: u128, mut records: impl Iterator<Item = Record>) -> Result<u128, Error> {
+    let sum = records.try_fold(sum, |sum, record| sum.checked_add(record.sum));
+    sum.ok_or_else(|| Error::CheckFailed("the units' sums exceed 128 bits".into()))
+}
+
+/// Names the file in an error.
+fn io_error(path: &Path) -> impl Fn(std::io::Error) -> Error + '_ {
+    move |cause| JournalError::Io { path: path.into(), cause }.into()
+}
+
+fn refusal(path: &Path, reason: impl Into<String>) -> Error {
+    JournalError::Refused { path: path.into(), reason: reason.into() }.into()
+}

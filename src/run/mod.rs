@@ -1,0 +1,24 @@
+//! Running a method's units: counting, journals, shards, audits and estimates. None of it knows a method.
+
+mod audit;
+mod by_column;
+mod classes;
+mod count;
+mod counter;
+mod estimate;
+mod journal;
+mod progress;
+mod published;
+pub(crate) mod runner;
+pub(crate) mod schedule;
+mod shard;
+
+pub use audit::{Audit, AuditReport, Difference};
+pub use classes::Classes;
+pub use count::{Count, Work};
+pub use counter::Counter;
+pub use estimate::Estimate;
+pub use journal::Journals;
+pub use progress::{Notice, Progress};
+pub use published::Standing;
+pub use shard::Shard;

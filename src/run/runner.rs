@@ -1,0 +1,132 @@
+//! The one runner: it hands batches of units to a rayon pool and reports their sums as they come.
+
+use super::schedule::{Batch, Schedule};
+use crate::method::{Route, Units, Worker};
+use crate::{Cancel, Error};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// How long the calling thread waits for news before it reports that there is none.
+const TICK: Duration = Duration::from_millis(100);
+/// Nanoseconds of work that repay starting a thread.
+const THREAD_COST: f64 = 5e5;
+
+pub type ThreadHook = Arc<dyn Fn(usize) + Send + Sync>;
+
+/// A finished unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record {
+    pub unit: usize,
+    pub sum: u128,
+    /// Its share, by cost, of its batch's time.
+    pub seconds: f64,
+}
+
+/// A finished batch, or by default none.
+#[derive(Default)]
+pub struct News {
+    pub records: Vec<Record>,
+    pub cost: f64,
+}
+
+/// The threads that may be used, and the switch that stops them.
+#[derive(Clone, Default)]
+pub struct Runner {
+    /// If not given: the CPUs that the process may use, or fewer for very little work.
+    pub threads: Option<usize>,
+    pub on_thread_start: Option<ThreadHook>,
+    pub cancel: Cancel,
+}
+
+impl Runner {
+    pub const MAX_THREADS: usize = 4096;
+
+    pub fn thread_limit(&self) -> Result<usize, Error> {
+        match self.threads.unwrap_or_else(|| num_cpus::get().min(Self::MAX_THREADS)) {
+            threads @ 1..=Self::MAX_THREADS => Ok(threads),
+            threads => Err(Error::Invalid(format!(
+                "{threads} threads: the number runs from 1 to {}",
+                Self::MAX_THREADS
+            ))),
+        }
+    }
+
+    /// A pool of its own, so that rayon's global one is never touched.
+    pub fn pool(&self, threads: usize) -> Result<rayon::ThreadPool, Error> {
+        let hook = self.on_thread_start.clone();
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        let builder = builder.start_handler(move |index| hook.iter().for_each(|hook| hook(index)));
+        builder.build().map_err(|error| Error::Threads { threads, reason: error.to_string() })
+    }
+
+    /// Computes the pending units, which come in rising order and have this cost in all.
+    /// `report` runs on the calling thread,
+    /// after each batch and at each tick; an error from it stops the run.
+    pub fn run(
+        &self,
+        units: &dyn Units,
+        route: Route,
+        pending: impl Iterator<Item = usize> + Clone + Send,
+        cost: f64,
+        mut report: impl FnMut(News) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let count = pending.clone().take(Self::MAX_THREADS).count();
+        let worthwhile =
+            if self.threads.is_some() { count } else { count.min((cost / THREAD_COST) as usize) };
+        let threads = self.thread_limit()?.min(worthwhile).max(1);
+        let mut schedule = Schedule::new(units, pending, cost, threads);
+        self.cancel.check()?;
+        if threads == 1 && cost < 10.0 * THREAD_COST && self.on_thread_start.is_none() {
+            let mut worker = units.worker(route);
+            return schedule.try_for_each(|batch| report(compute(&mut *worker, &batch, &self.cancel)?));
+        }
+
+        let (sender, receiver) = mpsc::channel();
+        let (stop, failure) = (self.cancel.child(), Mutex::new(None));
+        let fail = |error| {
+            failure.lock().expect("nothing panics under this lock").get_or_insert(error);
+            stop.cancel();
+        };
+        self.pool(threads)?.in_place_scope(|scope| {
+            // If `report` panics, the workers must not go on for weeks.
+            let _guard = StopOnPanic(&stop);
+            scope.spawn(|_| {
+                let sender = sender;
+                let start = || (units.worker(route), StopOnPanic(&stop));
+                schedule.par_bridge().try_for_each_init(start, |(worker, _), batch| {
+                    sender.send(compute(&mut **worker, &batch, &stop).map_err(fail).ok()?).ok()
+                });
+            });
+            loop {
+                match receiver.recv_timeout(TICK) {
+                    Err(RecvTimeoutError::Disconnected) => break,
+                    news => report(news.unwrap_or_default()).unwrap_or_else(fail),
+                }
+            }
+        });
+        failure.into_inner().expect("nothing panics under this lock").map_or(Ok(()), Err)
+    }
+}
+
+pub fn compute(worker: &mut dyn Worker, batch: &Batch, cancel: &Cancel) -> Result<News, Error> {
+    cancel.check()?;
+    let start = Instant::now();
+    let sums = worker.count(&batch.units, cancel)?;
+    let cost = batch.cost();
+    let seconds_per_cost = start.elapsed().as_secs_f64() / cost;
+    let record =
+        |((&unit, sum), cost): ((&usize, u128), &f64)| Record { unit, sum, seconds: cost * seconds_per_cost };
+    Ok(News { records: batch.units.iter().zip(sums).zip(&batch.costs).map(record).collect(), cost })
+}
+
+struct StopOnPanic<'a>(&'a Cancel);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.cancel();
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Dealing units out to the machines of a cluster.
+
+use crate::Error;
+use crate::method::Units;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt;
+use std::str::FromStr;
+
+/// One of several shares of a count, about equal in cost and the same on every machine. Written `I/K`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: usize,
+    shares: usize,
+}
+
+impl Shard {
+    const MAX_SHARES: usize = 1_000_000;
+    pub(super) const WHOLE: Self = Self { index: 0, shares: 1 };
+
+    /// Share `index`, from 0, of at most a million `shares`.
+    pub fn new(index: usize, shares: usize) -> Result<Self, Error> {
+        (index < shares && shares <= Self::MAX_SHARES).then_some(Self { index, shares }).ok_or_else(invalid)
+    }
+
+    /// For each unit, whether it belongs to this shard. Each in turn goes to the share with the least cost so far.
+    pub(crate) fn members(self, units: &dyn Units) -> Vec<bool> {
+        if self == Self::WHOLE {
+            return vec![true; units.len()];
+        }
+        let mut loads: BinaryHeap<_> = (0..self.shares).map(|share| Reverse((0u128, share))).collect();
+        let deal = |unit| {
+            let mut lightest = loads.peek_mut().expect("there is a share");
+            lightest.0.0 += units.cost(unit) as u128;
+            lightest.0.1 == self.index
+        };
+        (0..units.len()).map(deal).collect()
+    }
+}
+
+fn invalid() -> Error {
+    Error::Invalid(format!(
+        "a shard is I/K, such as 0/64, with K from 1 to {} and I from 0 to K-1",
+        Shard::MAX_SHARES
+    ))
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let numbers =
+            text.split_once('/').and_then(|(index, shares)| index.parse().ok().zip(shares.parse().ok()));
+        numbers.ok_or_else(invalid).and_then(|(index, shares)| Self::new(index, shares))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.shares)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Method;
+    use crate::board::Problem;
+    use crate::method::Plan;
+
+    #[test]
+    fn shards_take_each_unit_once_and_cost_the_same() {
+        let units = Plan::new(Problem::open(22), Method::Split).units;
+        let mut owners = vec![0; units.len()];
+        for index in 0..64 {
+            let members = Shard::new(index, 64).unwrap().members(&*units);
+            let mine = || (0..units.len()).filter(|&unit| members[unit]);
+            mine().for_each(|unit| owners[unit] += 1);
+            let share = 64.0 * mine().map(|unit| units.cost(unit)).sum::<f64>() / units.total_cost();
+            assert!((share - 1.0).abs() < 0.01, "shard {index} has {share} of its due");
+        }
+        assert!(owners.iter().all(|&count| count == 1));
+    }
+}

@@ -1,0 +1,69 @@
+//! What a benchmark measured, as it is saved. docs/scaling.md defines the schema.
+
+use super::Machine;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+pub const SCHEMA: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    pub schema: u64,
+    pub program: String,
+    pub machine: Machine,
+    pub n: usize,
+    pub method: String,
+    pub kernel: String,
+    pub weak: bool,
+    pub pinned: bool,
+    pub warmup: usize,
+    pub interrupted: bool,
+    /// By rising thread count, from 1.
+    pub measurements: Vec<Measurement>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Measurement {
+    pub threads: usize,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Sample {
+    pub seconds: f64,
+    /// The time that the threads spent counting, added up.
+    pub busy_seconds: f64,
+}
+
+impl Results {
+    pub fn parse(text: &str) -> Result<Self> {
+        const NOT_OURS: &str = "not a result saved by `nqueens scale --format json`";
+        let json: serde_json::Value = serde_json::from_str(text).context(NOT_OURS)?;
+        let schema = json["schema"].as_u64().context(NOT_OURS)?;
+        ensure!(schema == SCHEMA, "its schema is {schema}, and this version of nqueens reads {SCHEMA}");
+        let mut results: Self = serde_json::from_value(json).context(NOT_OURS)?;
+        let all = &results.measurements;
+        ensure!(
+            all.first().is_some_and(|first| first.threads == 1)
+                && all.is_sorted_by(|a, b| a.threads < b.threads),
+            "its thread counts must rise from 1"
+        );
+        let is_time = |sample: &Sample| (1e-9..1e9).contains(&sample.seconds) && sample.busy_seconds >= 0.0;
+        let is_sound = |measurement: &Measurement| {
+            !measurement.samples.is_empty() && measurement.samples.iter().all(is_time)
+        };
+        ensure!(all.iter().all(is_sound), "each thread count needs samples, with times above zero");
+        for text in [&mut results.machine.cpu, &mut results.method, &mut results.kernel] {
+            *text = printable(text);
+        }
+        Ok(results)
+    }
+}
+
+/// Control characters would steer a terminal, and XML forbids them.
+pub fn printable(text: &str) -> String {
+    text.replace(
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}

@@ -1,0 +1,126 @@
+//! 256-bit vectors on x86-64.
+
+use super::shuffles::front_packing;
+use super::{Block, Compress, Simd, Word};
+use bytemuck::cast;
+use std::arch::x86_64::*;
+
+type V = __m256i;
+
+static PACK_WORDS: [[u8; 16]; 256] = front_packing();
+static PACK_DOUBLE_WORDS: [[u32; 8]; 256] = widened(front_packing());
+static PACK_QUAD_WORDS: [[u32; 8]; 16] = widened(front_packing());
+
+const fn widened<const MASKS: usize>(patterns: [[u8; 8]; MASKS]) -> [[u32; 8]; MASKS] {
+    let (mut wide, mut i) = ([[0; 8]; MASKS], 0);
+    while i < 8 * MASKS {
+        wide[i / 8][i % 8] = patterns[i / 8][i % 8] as u32;
+        i += 1;
+    }
+    wide
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let found = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        found.then_some(Self(()))
+    }
+
+    intrinsics! {
+        fn shuffle_bytes(a: V, pattern: V) -> V = _mm256_shuffle_epi8(a, pattern);
+        fn shuffle_double_words(a: V, pattern: V) -> V = _mm256_permutevar8x32_epi32(a, pattern);
+    }
+}
+
+impl Simd for Avx2 {
+    type Vector = V;
+    const NATIVE_POPCOUNT: bool = false;
+
+    #[inline(always)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[inline(never)]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` found each of these features.
+        unsafe { enabled(work) }
+    }
+
+    intrinsics! {
+        fn and(a: V, b: V) -> V = _mm256_and_si256(a, b);
+        fn or(a: V, b: V) -> V = _mm256_or_si256(a, b);
+        fn xor(a: V, b: V) -> V = _mm256_xor_si256(a, b);
+        fn is_zero(a: V) -> bool = _mm256_testz_si256(a, a) == 1;
+        fn popcount_u8(a: V) -> V = {
+            let ones = cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
+            let nibble = _mm256_set1_epi8(15);
+            let (low, high) = (_mm256_and_si256(a, nibble), _mm256_and_si256(_mm256_srli_epi16(a, 4), nibble));
+            _mm256_add_epi8(_mm256_shuffle_epi8(ones, low), _mm256_shuffle_epi8(ones, high))
+        };
+        fn add_u8(a: V, b: V) -> V = _mm256_add_epi8(a, b);
+        fn saturating_add_u8(a: V, b: V) -> V = _mm256_adds_epu8(a, b);
+        fn saturating_add_u16(a: V, b: V) -> V = _mm256_adds_epu16(a, b);
+        fn split_u16(a: V) -> [V; 2] = [_mm256_and_si256(a, _mm256_set1_epi16(255)), _mm256_srli_epi16(a, 8)];
+        fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)];
+        fn zero_lanes_u64(a: V) -> u8 =
+            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_setzero_si256()))) as u8;
+        fn pack_u64(a: V, mask: u8) -> V = _mm256_permutevar8x32_epi32(a, cast(PACK_QUAD_WORDS[mask as usize % 16]));
+        fn prefetch(block: *const Block) -> () = _mm_prefetch(block.cast(), _MM_HINT_T1);
+        fn join_pieces(pieces: [[u8; 16]; 4]) -> V = _mm256_setr_m128i(cast(pieces[0]), cast(pieces[1]));
+    }
+}
+
+impl Compress for Avx2 {
+    /// The shuffle, and for 16-bit lanes, which only shuffle inside a piece, how many the first keeps.
+    type Choice = (V, usize);
+
+    intrinsics! {
+        fn splat<W>(word: u32) -> V =
+            if W::NARROW { _mm256_set1_epi16(word as i16) } else { _mm256_set1_epi32(word as i32) };
+        fn and_not(a: V, b: V) -> V = _mm256_andnot_si256(b, a);
+        fn subtract<W>(a: V, b: V) -> V = if W::NARROW { _mm256_sub_epi16(a, b) } else { _mm256_sub_epi32(a, b) };
+        fn shift_left<W>(a: V, by: u32) -> V = {
+            let by = _mm_cvtsi32_si128(by as i32);
+            if W::NARROW { _mm256_sll_epi16(a, by) } else { _mm256_sll_epi32(a, by) }
+        };
+        fn shift_right<W>(a: V, by: u32) -> V = {
+            let by = _mm_cvtsi32_si128(by as i32);
+            if W::NARROW { _mm256_srl_epi16(a, by) } else { _mm256_srl_epi32(a, by) }
+        };
+        fn keep_where_nonzero<W>(a: V, test: V) -> V = {
+            let zero = _mm256_setzero_si256();
+            _mm256_andnot_si256(if W::NARROW { _mm256_cmpeq_epi16(test, zero) } else { _mm256_cmpeq_epi32(test, zero) }, a)
+        };
+        fn nonzero<W>(a: V) -> (Self::Choice, usize) = {
+            let zero = _mm256_setzero_si256();
+            if W::NARROW {
+                let masks = !_mm256_movemask_epi8(_mm256_packs_epi16(_mm256_cmpeq_epi16(a, zero), zero));
+                let (low, high) = (masks as u8, (masks >> 16) as u8);
+                let pattern = _mm256_setr_m128i(cast(PACK_WORDS[low as usize]), cast(PACK_WORDS[high as usize]));
+                ((pattern, low.count_ones() as usize), (low.count_ones() + high.count_ones()) as usize)
+            } else {
+                let mask = !_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, zero))) as u8;
+                ((cast(PACK_DOUBLE_WORDS[mask as usize]), 0), mask.count_ones() as usize)
+            }
+        };
+    }
+
+    #[inline(always)]
+    fn compress<W: Word>(self, a: V, (pattern, in_first_piece): Self::Choice, out: &mut [W]) {
+        if W::NARROW {
+            let [low, high]: [[u16; 8]; 2] = cast(self.shuffle_bytes(a, pattern));
+            let out: &mut [u16] = bytemuck::cast_slice_mut(&mut out[..16]);
+            out[..8].copy_from_slice(&low);
+            out[in_first_piece..][..8].copy_from_slice(&high);
+        } else {
+            self.store(self.shuffle_double_words(a, pattern), out);
+        }
+    }
+}

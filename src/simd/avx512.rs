@@ -1,0 +1,102 @@
+//! 512-bit vectors on x86-64, with the byte popcount and word compress of Ice Lake and Zen 4.
+
+use super::{Block, Compress, Simd, Word};
+use bytemuck::cast;
+use std::arch::x86_64::*;
+
+type V = __m512i;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(());
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let found = super::avx2::Avx2::detect().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vbmi2");
+        found.then_some(Self(()))
+    }
+
+    intrinsics! {
+        // Merging into `a`, not into zero, avoids a false dependency on Zen 4 and 5.
+        fn pack<W>(a: V, mask: u32) -> V =
+            if W::NARROW { _mm512_mask_compress_epi16(a, mask, a) } else { _mm512_mask_compress_epi32(a, mask as u16, a) };
+    }
+}
+
+impl Simd for Avx512 {
+    type Vector = V;
+    const NATIVE_POPCOUNT: bool = true;
+
+    #[inline(always)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vbmi2,bmi1,bmi2,popcnt"
+        )]
+        #[inline(never)]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` found each of these features, the last three through `Avx2::detect`.
+        unsafe { enabled(work) }
+    }
+
+    intrinsics! {
+        fn and(a: V, b: V) -> V = _mm512_and_si512(a, b);
+        fn or(a: V, b: V) -> V = _mm512_or_si512(a, b);
+        fn xor(a: V, b: V) -> V = _mm512_xor_si512(a, b);
+        fn is_zero(a: V) -> bool = _mm512_test_epi64_mask(a, a) == 0;
+        fn popcount_u8(a: V) -> V = _mm512_popcnt_epi8(a);
+        fn add_u8(a: V, b: V) -> V = _mm512_add_epi8(a, b);
+        fn saturating_add_u8(a: V, b: V) -> V = _mm512_adds_epu8(a, b);
+        fn saturating_add_u16(a: V, b: V) -> V = _mm512_adds_epu16(a, b);
+        fn split_u16(a: V) -> [V; 2] = [_mm512_and_si512(a, _mm512_set1_epi16(255)), _mm512_srli_epi16(a, 8)];
+        fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
+        fn zero_lanes_u64(a: V) -> u8 = _mm512_testn_epi64_mask(a, a);
+        fn pack_u64(a: V, mask: u8) -> V = _mm512_mask_compress_epi64(a, mask, a);
+        fn prefetch(block: *const Block) -> () = _mm_prefetch(block.cast(), _MM_HINT_T1);
+        fn join_pieces(pieces: [[u8; 16]; 4]) -> V = {
+            let two = _mm512_inserti32x4(_mm512_castsi128_si512(cast(pieces[0])), cast(pieces[1]), 1);
+            _mm512_inserti32x4(_mm512_inserti32x4(two, cast(pieces[2]), 2), cast(pieces[3]), 3)
+        };
+    }
+}
+
+impl Compress for Avx512 {
+    type Choice = u32;
+
+    intrinsics! {
+        fn splat<W>(word: u32) -> V =
+            if W::NARROW { _mm512_set1_epi16(word as i16) } else { _mm512_set1_epi32(word as i32) };
+        fn and_not(a: V, b: V) -> V = _mm512_andnot_si512(b, a);
+        fn subtract<W>(a: V, b: V) -> V = if W::NARROW { _mm512_sub_epi16(a, b) } else { _mm512_sub_epi32(a, b) };
+        fn shift_left<W>(a: V, by: u32) -> V = if W::NARROW {
+            _mm512_sllv_epi16(a, _mm512_set1_epi16(by as i16))
+        } else {
+            _mm512_sllv_epi32(a, _mm512_set1_epi32(by as i32))
+        };
+        fn shift_right<W>(a: V, by: u32) -> V = if W::NARROW {
+            _mm512_srlv_epi16(a, _mm512_set1_epi16(by as i16))
+        } else {
+            _mm512_srlv_epi32(a, _mm512_set1_epi32(by as i32))
+        };
+        fn keep_where_nonzero<W>(a: V, test: V) -> V = if W::NARROW {
+            _mm512_maskz_mov_epi16(_mm512_test_epi16_mask(test, test), a)
+        } else {
+            _mm512_maskz_mov_epi32(_mm512_test_epi32_mask(test, test), a)
+        };
+        fn nonzero<W>(a: V) -> (u32, usize) = {
+            let mask = if W::NARROW { _mm512_test_epi16_mask(a, a) } else { _mm512_test_epi32_mask(a, a).into() };
+            (mask, mask.count_ones() as usize)
+        };
+    }
+
+    #[inline(always)]
+    fn compress<W: Word>(self, a: V, mask: u32, out: &mut [W]) {
+        self.store(self.pack::<W>(a, mask), out);
+    }
+}

@@ -1,0 +1,152 @@
+//! The few vector operations that the searches need, and the run-time choice among instruction sets.
+//!
+//! All of the library's `unsafe` is in this module. A value of a [`Simd`] type can only come from
+//! its `detect` function, so holding one proves that the CPU has its instructions.
+
+#![allow(unsafe_code)]
+
+/// Defines trait methods that are one intrinsic expression each.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    ($(fn $name:ident $(<$word:ident>)? ($($arg:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name $(<$word: Word>)? (self, $($arg: $type),*) -> $output {
+            // SAFETY: `self` comes from `detect`, which found the instructions, and none reads or writes memory.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod kernel;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod shuffles;
+
+use bytemuck::{Pod, Zeroable};
+pub use kernel::Kernel;
+pub(crate) use kernel::{Cpu, WithSimd};
+
+/// Evaluates an expression with an instruction set enabled. What it calls must be `#[inline(always)]`
+/// to be compiled for that set.
+macro_rules! vectorised {
+    ($simd:expr, $work:expr) => {
+        $simd.enable(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorised;
+
+/// One cache line, which every instruction set handles as a whole number of vectors.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Block(pub [u64; 8]);
+
+impl Block {
+    pub const BYTES: usize = 64;
+    pub const BITS: usize = 512;
+    pub const ZERO: Self = Self([0; 8]);
+    pub const ONES: Self = Self([!0; 8]);
+}
+
+/// Vector operations. A *piece* is 16 bytes of a vector; the interleaves work inside each piece.
+pub(crate) trait Simd: Copy + 'static {
+    type Vector: Pod;
+    const BYTES: usize = size_of::<Self::Vector>();
+    /// Vectors in a [`Block`], four at most.
+    const PER_BLOCK: usize = Block::BYTES / Self::BYTES;
+    /// Whether counting the bits of each byte is one instruction.
+    const NATIVE_POPCOUNT: bool;
+
+    /// Calls `work` with this instruction set enabled. Use it through `vectorised!`.
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn is_zero(self, a: Self::Vector) -> bool;
+    fn popcount_u8(self, a: Self::Vector) -> Self::Vector;
+    /// No sum may pass 255.
+    fn add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn saturating_add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn saturating_add_u16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The low and the high byte of each 16-bit word, both widened.
+    fn split_u16(self, a: Self::Vector) -> [Self::Vector; 2];
+    /// Alternate words of `a` and `b`: those of the low halves, then those of the high halves.
+    fn interleave_u16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// Joins the first `BYTES / 16` pieces into a vector.
+    fn join_pieces(self, pieces: [[u8; 16]; 4]) -> Self::Vector;
+
+    /// A bit for each 64-bit lane that is zero.
+    #[inline(always)]
+    fn zero_lanes_u64(self, a: Self::Vector) -> u8 {
+        let lanes: &[u8] = bytemuck::bytes_of(&a);
+        lanes.as_chunks::<8>().0.iter().rev().fold(0, |mask, lane| mask << 1 | u8::from(*lane == [0; 8]))
+    }
+
+    /// Moves the 64-bit lanes in `mask` to the front.
+    #[inline(always)]
+    fn pack_u64(self, mut a: Self::Vector, mask: u8) -> Self::Vector {
+        let (lanes, mut kept) = (bytemuck::bytes_of_mut(&mut a).as_chunks_mut::<8>().0, 0);
+        for lane in 0..lanes.len() {
+            lanes[kept] = lanes[lane];
+            kept += usize::from(mask >> lane & 1);
+        }
+        a
+    }
+
+    /// Hints that a block will be needed soon. Any address is harmless.
+    #[inline(always)]
+    fn prefetch(self, _block: *const Block) {}
+
+    #[inline(always)]
+    fn zero(self) -> Self::Vector {
+        Zeroable::zeroed()
+    }
+
+    /// The vector at the start of `items`.
+    #[inline(always)]
+    fn load<T: Pod>(self, items: &[T]) -> Self::Vector {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&items[..Self::BYTES / size_of::<T>()]))
+    }
+
+    #[inline(always)]
+    fn store<T: Pod>(self, vector: Self::Vector, items: &mut [T]) {
+        bytemuck::cast_slice_mut(&mut items[..Self::BYTES / size_of::<T>()])
+            .copy_from_slice(bytemuck::bytes_of(&vector));
+    }
+}
+
+/// The width of a vector's lanes: `u16` or `u32`.
+pub(crate) trait Word: Pod {
+    const NARROW: bool = size_of::<Self>() == 2;
+}
+
+impl Word for u16 {}
+impl Word for u32 {}
+
+/// Operations on lanes of one [`Word`], for instruction sets that can pack chosen lanes together.
+pub(crate) trait Compress: Simd {
+    /// A choice of lanes, in whatever form `compress` takes best.
+    type Choice: Copy;
+
+    fn splat<W: Word>(self, word: u32) -> Self::Vector;
+    /// `a & !b`.
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn subtract<W: Word>(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn shift_left<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
+    fn shift_right<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
+    /// `a`, with zero in the lanes where `test` is zero.
+    fn keep_where_nonzero<W: Word>(self, a: Self::Vector, test: Self::Vector) -> Self::Vector;
+    /// The lanes that are not zero, and their number.
+    fn nonzero<W: Word>(self, a: Self::Vector) -> (Self::Choice, usize);
+    /// Writes the chosen lanes at the start of `out`, and anything in the rest of one vector's room.
+    fn compress<W: Word>(self, a: Self::Vector, choice: Self::Choice, out: &mut [W]);
+}

@@ -1,0 +1,20 @@
+//! Shuffle patterns that stand in for a compress instruction.
+
+/// For each mask of lanes, the shuffle of `N` elements that moves the lanes in the mask to the front.
+pub const fn front_packing<const N: usize, const MASKS: usize>() -> [[u8; N]; MASKS] {
+    let width = N / MASKS.ilog2() as usize;
+    let mut patterns = [[0; N]; MASKS];
+    let mut mask = 0;
+    while mask < MASKS {
+        let (mut from, mut to) = (0, 0);
+        while from < N {
+            if mask >> (from / width) & 1 == 1 {
+                patterns[mask][to] = from as u8;
+                to += 1;
+            }
+            from += 1;
+        }
+        mask += 1;
+    }
+    patterns
+}

@@ -1,0 +1,155 @@
+//! Reading solutions in any layout, to check them.
+
+use super::MAX_CONSTRUCTED_SIZE as LARGEST;
+use super::check::{Flaw, check, check_queens};
+use crate::Error;
+use crate::board::grid::{Grid, Line, is_separator};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde_json::Value;
+use std::io::{BufRead, BufReader, Read};
+
+/// Room for the columns of the largest board.
+const LONGEST_LINE: u64 = 128 << 20;
+
+/// Verifies each solution in text of any [`Layout`](crate::Layout), and returns how many there were.
+///
+/// It holds one board at a time. The first that is no solution gives [`Error::NoSolution`].
+pub fn check_text(mut input: impl BufRead) -> Result<u64, Error> {
+    let mut checker = Checker::default();
+    let mut lead = vec![];
+    // Blanks and a byte-order mark may come before the first character, which tells JSON from the rest.
+    while let Some(&byte) =
+        input.fill_buf()?.first().filter(|byte| b" \t\r\n\xef\xbb\xbf".contains(byte) && lead.len() < 4096)
+    {
+        lead.push(byte);
+        input.consume(1);
+    }
+    if input.fill_buf()?.first() == Some(&b'[') {
+        lead.retain(u8::is_ascii);
+        checker.read_json(BufReader::new(lead.chain(input)))?;
+    } else {
+        checker.read_lines(lead.chain(input))?;
+    }
+    Ok(checker.boards)
+}
+
+#[derive(Default)]
+struct Checker {
+    boards: u64,
+    grid: Grid,
+    /// Carries a failure out through the JSON parser.
+    failure: Option<Error>,
+}
+
+impl Checker {
+    fn judge(&mut self, verdict: Result<(), Flaw>) -> Result<(), Error> {
+        self.boards += 1;
+        verdict.map_err(|flaw| Error::NoSolution { number: self.boards, flaw })
+    }
+
+    fn judge_grid(&mut self) -> Result<(), Error> {
+        self.grid.check_complete()?;
+        let grid = std::mem::take(&mut self.grid);
+        self.judge(check_queens(grid.size, grid.queens.iter().copied()))
+    }
+
+    fn read_lines(&mut self, mut input: impl BufRead) -> Result<(), Error> {
+        let (mut bytes, mut columns, mut number) = (vec![], vec![], 0);
+        while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? > 0 {
+            if bytes.len() as u64 == LONGEST_LINE {
+                return Err(Error::Syntax {
+                    line: number + 1,
+                    column: 1,
+                    reason: "the line is longer than 128 MiB".into(),
+                });
+            }
+            for text in String::from_utf8_lossy(bytes.trim_ascii_end()).split('\r') {
+                number += 1;
+                Line::new(number, text).map_or(Ok(()), |line| self.read_line(line, &mut columns))?;
+            }
+            bytes.clear();
+        }
+        self.grid.check_complete()
+    }
+
+    fn read_line(&mut self, line: Line, columns: &mut Vec<usize>) -> Result<(), Error> {
+        let is_columns = line
+            .text
+            .trim_start_matches(is_separator)
+            .starts_with(|first: char| first.is_ascii_digit() || first == '-');
+        if !is_columns || self.grid.rows > 0 {
+            self.grid.add_row(line, LARGEST)?;
+            return if self.grid.is_complete() { self.judge_grid() } else { Ok(()) };
+        }
+        columns.clear();
+        for word in line.text.split(is_separator).filter(|word| !word.is_empty()) {
+            let error = |reason| line.error(word.as_ptr().addr() - line.text.as_ptr().addr(), reason);
+            if columns.len() == LARGEST {
+                return Err(error(format!("the board is too large: the most is {LARGEST} rows")));
+            }
+            columns.push(
+                word.parse()
+                    .map_err(|_| error(format!("\"{word:.20}\" is not a column, a whole number from 0")))?,
+            );
+        }
+        self.judge(check(columns))
+    }
+
+    fn read_json(&mut self, input: impl Read) -> Result<(), Error> {
+        let mut parser = serde_json::Deserializer::from_reader(input);
+        parser.deserialize_seq(&mut *self).and_then(|()| parser.end()).map_err(|error| {
+            let text = error.to_string();
+            let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason).into();
+            self.failure.take().unwrap_or(Error::Syntax {
+                line: error.line(),
+                column: error.column(),
+                reason,
+            })
+        })
+    }
+
+    /// A board is all row strings or all columns.
+    fn read_json_board<E: de::Error>(&mut self, rows: &[Value]) -> Result<(), E> {
+        let columns: Option<Vec<usize>> = rows.iter().map(|row| row.as_u64()?.try_into().ok()).collect();
+        let outcome = match (columns, rows.iter().map(Value::as_str).collect::<Option<Vec<_>>>()) {
+            (Some(columns), _) => self.judge(check(&columns)),
+            (None, Some(rows)) => (rows.into_iter().zip(1..))
+                .try_for_each(|(text, number)| self.grid.add_row(Line { number, text }, LARGEST))
+                .and_then(|()| {
+                    if self.grid.size == 0 { self.judge(Err(Flaw::EmptyRow(0))) } else { self.judge_grid() }
+                }),
+            (None, None) => {
+                return Err(E::custom("a board is an array of row strings, or of columns from 0"));
+            }
+        };
+        outcome.map_err(|error| match error {
+            Error::Syntax { line, reason, .. } => {
+                E::custom(format!("board {}, row {}: {reason}", self.boards + 1, line - 1))
+            }
+            error => E::custom(self.failure.insert(error)),
+        })
+    }
+}
+
+/// The outer array holds boards, or is itself one.
+impl<'de> Visitor<'de> for &mut Checker {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an array of boards")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let mut rows = vec![];
+        while let Some(item) = items.next_element()? {
+            match item {
+                Value::Array(board) if rows.is_empty() => self.read_json_board(&board)?,
+                _ if rows.len() == LARGEST => {
+                    return Err(de::Error::custom(format!("the most is {LARGEST} rows")));
+                }
+                row => rows.push(row),
+            }
+        }
+        if rows.is_empty() { Ok(()) } else { self.read_json_board(&rows) }
+    }
+}
