@@ -81,3 +81,70 @@ pub fn summarise(results: &Results) -> Vec<Summary> {
     };
     results.measurements.iter().map(row).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scaling::Machine;
+    use crate::scaling::results::Sample;
+
+    fn summary(weak: bool, rows: &[(usize, &[f64])]) -> Vec<Summary> {
+        let measurement = |&(threads, times): &(usize, &[f64])| Measurement {
+            threads,
+            samples: times.iter().map(|&seconds| Sample { seconds, busy_seconds: 8.0 }).collect(),
+        };
+        let (program, method, kernel) = Default::default();
+        let machine = Machine { physical_cores: 2, logical_cpus: 4, ..Machine::detect() };
+        let measurements = rows.iter().map(measurement).collect();
+        let (schema, n, warmup, pinned, interrupted) = (1, 8, 0, false, false);
+        summarise(&Results {
+            schema,
+            program,
+            machine,
+            n,
+            method,
+            kernel,
+            weak,
+            pinned,
+            warmup,
+            interrupted,
+            measurements,
+        })
+    }
+
+    fn assert_near(value: Option<f64>, expected: f64) {
+        assert!(value.is_some_and(|value| (value - expected).abs() < 1e-4), "{value:?} is not {expected}");
+    }
+
+    #[test]
+    fn known_samples_give_known_figures() {
+        let rows = summary(false, &[(1, &[9.0, 11.0, 10.0]), (4, &[3.0, 5.0, 3.5, 4.5])]);
+        assert_near(Some(rows[0].median_seconds), 10.0);
+        assert_near(rows[0].deviation_seconds, 1.0);
+        assert_eq!((rows[0].speedup, rows[0].speedup_error, rows[0].serial_fraction), (1.0, None, None));
+        assert_near(Some(rows[1].median_seconds), 4.0);
+        assert_near(rows[1].deviation_seconds, 0.91287);
+        assert_near(Some(rows[1].speedup), 2.5);
+        assert_near(rows[1].speedup_error, 0.40069);
+        assert_near(Some(rows[1].efficiency), 0.625);
+        assert_near(rows[1].serial_fraction, 0.2);
+        assert_near(Some(rows[1].idle_share), 0.49206);
+    }
+
+    #[test]
+    fn amdahls_law_gives_back_its_serial_fraction() {
+        let rows = summary(false, &[(1, &[1.0]), (2, &[0.55]), (4, &[0.325]), (9, &[0.2])]);
+        rows[1..].iter().for_each(|row| assert_near(row.serial_fraction, 0.1));
+        assert!(rows.iter().all(|row| row.deviation_seconds.is_none() && row.speedup_error.is_none()));
+        let marks: Vec<_> = rows.iter().map(|row| row.beyond).collect();
+        assert_eq!(marks, [None, None, Some("physical cores"), Some("CPUs allowed")]);
+    }
+
+    #[test]
+    fn weak_scaling_counts_every_threads_work() {
+        let rows = summary(true, &[(1, &[8.0]), (4, &[10.0])]);
+        assert_near(Some(rows[1].speedup), 3.2);
+        assert_near(Some(rows[1].efficiency), 0.8);
+        assert_eq!(rows[1].serial_fraction, None);
+    }
+}

@@ -18,6 +18,8 @@ mod spread;
 mod sweep;
 mod table;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod thinning;
 mod tile;
 mod tuning;
@@ -128,8 +130,8 @@ impl Units for Split {
 
     fn worker(&self, route: Route) -> Box<dyn Worker + '_> {
         match route {
-            Route::Fastest(cpu) => cpu.run(NewWorker { split: self, retune: |tuning, _| tuning }),
-            Route::Detour(cpu) => cpu.run(NewWorker { split: self, retune: Tuning::detour }),
+            Route::Fastest(cpu) => cpu.run(NewWorker { split: self, retune: &|tuning, _| tuning }),
+            Route::Detour(cpu) => cpu.run(NewWorker { split: self, retune: &Tuning::detour }),
             Route::Scalar => {
                 Box::new(|unit, cancel: &Cancel| scalar::count_unit(&self.problem, &self.unit(unit), cancel))
             }
@@ -139,7 +141,7 @@ impl Units for Split {
 
 struct NewWorker<'a> {
     split: &'a Split,
-    retune: Retune,
+    retune: Retune<'a>,
 }
 
 impl<'a> WithSimd for NewWorker<'a> {

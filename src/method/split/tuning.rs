@@ -22,7 +22,7 @@ pub struct Tuning {
 }
 
 /// A change to the model's choice.
-pub type Retune = fn(Tuning, &Shape) -> Tuning;
+pub type Retune<'a> = &'a dyn Fn(Tuning, &Shape) -> Tuning;
 
 impl Tuning {
     /// Another prefix depth, so that other lists meet in other slabs.

@@ -18,11 +18,11 @@ use std::time::Instant;
 pub struct SplitWorker<'a, S> {
     simd: S,
     split: &'a Split,
-    retune: Retune,
+    retune: Retune<'a>,
     tally: Tally<S>,
     /// By colour.
     lanes: [Lanes; 2],
-    tables: [Table; 2],
+    pub tables: [Table; 2],
     strip: Vec<u16>,
 }
 
@@ -59,7 +59,7 @@ impl<S: Simd> Worker for SplitWorker<'_, S> {
 }
 
 impl<'a, S: Simd> SplitWorker<'a, S> {
-    pub fn new(simd: S, split: &'a Split, retune: Retune) -> Self {
+    pub fn new(simd: S, split: &'a Split, retune: Retune<'a>) -> Self {
         let (lanes, tables) = Default::default();
         Self { simd, split, retune, tally: Tally::new(simd), lanes, tables, strip: vec![] }
     }

@@ -67,7 +67,7 @@ impl Ledger {
             }
             let is_last = !text.ends_with(b"\n") && bytes < LONGEST_LINE;
             let (record, header) = cut_at_header(text.trim_ascii());
-            let mut sound = record.is_empty();
+            let mut sound = record.is_empty() && seal.is_some();
             if let (Some(ledger), Some(seal)) = (ledger.as_mut(), &seal) {
                 sound |= ledger.add_record(seal, record, line)?;
             }
