@@ -1,13 +1,21 @@
 //! 256-bit vectors on x86-64.
 
-use super::shuffles::front_packing;
+use super::shuffles::{NOTHING, front_packing};
 use super::{Block, Compress, Simd, Word};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
 type V = __m256i;
 
-static PACK_WORDS: [[u8; 16]; 256] = front_packing();
+/// Each pattern stands between two that give zeros, so a load beside it yields it shifted.
+static PACK_WORDS: [[u8; 16]; 513] = {
+    let (patterns, mut spaced, mut mask) = (front_packing::<16, 256>(), [[NOTHING; 16]; 513], 0);
+    while mask < 256 {
+        spaced[2 * mask + 1] = patterns[mask];
+        mask += 1;
+    }
+    spaced
+};
 static PACK_DOUBLE_WORDS: [[u32; 8]; 256] = widened(front_packing());
 static PACK_QUAD_WORDS: [[u32; 8]; 16] = widened(front_packing());
 
@@ -30,11 +38,6 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
         found.then_some(Self(()))
-    }
-
-    intrinsics! {
-        fn shuffle_bytes(a: V, pattern: V) -> V = _mm256_shuffle_epi8(a, pattern);
-        fn shuffle_double_words(a: V, pattern: V) -> V = _mm256_permutevar8x32_epi32(a, pattern);
     }
 }
 
@@ -78,8 +81,8 @@ impl Simd for Avx2 {
 }
 
 impl Compress for Avx2 {
-    /// The shuffle, and for 16-bit lanes, which only shuffle inside a piece, how many the first keeps.
-    type Choice = (V, usize);
+    /// The shuffle. 16-bit lanes only shuffle inside a piece, so another moves those that go to the first.
+    type Choice = (V, __m128i);
 
     intrinsics! {
         fn splat<W>(word: u32) -> V =
@@ -98,29 +101,26 @@ impl Compress for Avx2 {
             let zero = _mm256_setzero_si256();
             _mm256_andnot_si256(if W::NARROW { _mm256_cmpeq_epi16(test, zero) } else { _mm256_cmpeq_epi32(test, zero) }, a)
         };
+        fn pack<W>(a: V, choice: Self::Choice) -> V = if W::NARROW {
+            let crossing = _mm_shuffle_epi8(_mm256_extracti128_si256(a, 1), choice.1);
+            _mm256_or_si256(_mm256_shuffle_epi8(a, choice.0), _mm256_zextsi128_si256(crossing))
+        } else {
+            _mm256_permutevar8x32_epi32(a, choice.0)
+        };
         fn nonzero<W>(a: V) -> (Self::Choice, usize) = {
             let zero = _mm256_setzero_si256();
             if W::NARROW {
                 let masks = !_mm256_movemask_epi8(_mm256_packs_epi16(_mm256_cmpeq_epi16(a, zero), zero));
                 let (low, high) = (masks as u8, (masks >> 16) as u8);
-                let pattern = _mm256_setr_m128i(cast(PACK_WORDS[low as usize]), cast(PACK_WORDS[high as usize]));
-                ((pattern, low.count_ones() as usize), (low.count_ones() + high.count_ones()) as usize)
+                let (first, patterns) = (low.count_ones() as usize, PACK_WORDS.as_flattened());
+                let pattern = |at: usize| bytemuck::pod_read_unaligned(&patterns[at..at + 16]);
+                let (low_at, high_at) = (32 * low as usize + 16, 32 * high as usize + 16 - 2 * first);
+                let staying = _mm256_setr_m128i(pattern(low_at), pattern(high_at + 16));
+                ((staying, pattern(high_at)), first + high.count_ones() as usize)
             } else {
                 let mask = !_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, zero))) as u8;
-                ((cast(PACK_DOUBLE_WORDS[mask as usize]), 0), mask.count_ones() as usize)
+                ((cast(PACK_DOUBLE_WORDS[mask as usize]), _mm_setzero_si128()), mask.count_ones() as usize)
             }
         };
-    }
-
-    #[inline(always)]
-    fn compress<W: Word>(self, a: V, (pattern, in_first_piece): Self::Choice, out: &mut [W]) {
-        if W::NARROW {
-            let [low, high]: [[u16; 8]; 2] = cast(self.shuffle_bytes(a, pattern));
-            let out: &mut [u16] = bytemuck::cast_slice_mut(&mut out[..16]);
-            out[..8].copy_from_slice(&low);
-            out[in_first_piece..][..8].copy_from_slice(&high);
-        } else {
-            self.store(self.shuffle_double_words(a, pattern), out);
-        }
     }
 }

@@ -20,12 +20,6 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vbmi2");
         found.then_some(Self(()))
     }
-
-    intrinsics! {
-        // Merging into `a`, not into zero, avoids a false dependency on Zen 4 and 5.
-        fn pack<W>(a: V, mask: u32) -> V =
-            if W::NARROW { _mm512_mask_compress_epi16(a, mask, a) } else { _mm512_mask_compress_epi32(a, mask as u16, a) };
-    }
 }
 
 impl Simd for Avx512 {
@@ -89,14 +83,12 @@ impl Compress for Avx512 {
         } else {
             _mm512_maskz_mov_epi32(_mm512_test_epi32_mask(test, test), a)
         };
+        // Merging into `a`, not into zero, avoids a false dependency on Zen 4 and 5.
+        fn pack<W>(a: V, mask: u32) -> V =
+            if W::NARROW { _mm512_mask_compress_epi16(a, mask, a) } else { _mm512_mask_compress_epi32(a, mask as u16, a) };
         fn nonzero<W>(a: V) -> (u32, usize) = {
             let mask = if W::NARROW { _mm512_test_epi16_mask(a, a) } else { _mm512_test_epi32_mask(a, a).into() };
             (mask, mask.count_ones() as usize)
         };
-    }
-
-    #[inline(always)]
-    fn compress<W: Word>(self, a: V, mask: u32, out: &mut [W]) {
-        self.store(self.pack::<W>(a, mask), out);
     }
 }

@@ -134,7 +134,7 @@ impl Word for u32 {}
 
 /// Operations on lanes of one [`Word`], for instruction sets that can pack chosen lanes together.
 pub(crate) trait Compress: Simd {
-    /// A choice of lanes, in whatever form `compress` takes best.
+    /// A choice of lanes, in whatever form `pack` takes best.
     type Choice: Copy;
 
     fn splat<W: Word>(self, word: u32) -> Self::Vector;
@@ -147,6 +147,6 @@ pub(crate) trait Compress: Simd {
     fn keep_where_nonzero<W: Word>(self, a: Self::Vector, test: Self::Vector) -> Self::Vector;
     /// The lanes that are not zero, and their number.
     fn nonzero<W: Word>(self, a: Self::Vector) -> (Self::Choice, usize);
-    /// Writes the chosen lanes at the start of `out`, and anything in the rest of one vector's room.
-    fn compress<W: Word>(self, a: Self::Vector, choice: Self::Choice, out: &mut [W]);
+    /// Moves the chosen lanes to the front. The other lanes may hold anything.
+    fn pack<W: Word>(self, a: Self::Vector, choice: Self::Choice) -> Self::Vector;
 }

@@ -92,7 +92,7 @@ impl<'a> WithSimd for &'a Bitboard {
         self.worker_with(move |rows, cancel| {
             if rows.0.len() < vector::FEWEST_ROWS {
                 scalar::count(rows, cancel)
-            } else if rows.width() <= 16 {
+            } else if rows.columns() <= u16::MAX.into() {
                 narrow.count(simd, rows, cancel)
             } else {
                 wide.count(simd, rows, cancel)

@@ -44,9 +44,9 @@ impl OpenRows {
         )
     }
 
-    /// The bits that a mask needs.
-    pub fn width(&self) -> u32 {
-        32 - self.0.iter().fold(0, |all, row| all | row.usable).leading_zeros()
+    /// The columns that any row can use. There are no more of them than rows, so a solution takes them all.
+    pub fn columns(&self) -> u32 {
+        self.0.iter().fold(0, |all, row| all | row.usable)
     }
 
     /// Estimates the size of the search tree, as if each queen were drawn evenly from its row.

@@ -9,8 +9,6 @@ pub const FEWEST_ROWS: usize = 7;
 
 /// Nodes expanded in one pass. Two levels of this size stay in the L1 cache.
 const PASS: usize = 512;
-/// A node is dropped if any of this many next rows has no free square. Tests cost less than stores.
-const LOOKAHEAD: usize = 3;
 const MOST_LANES: usize = 32;
 const CAPACITY: usize = 2 * PASS + MOST_LANES;
 
@@ -31,7 +29,7 @@ pub struct Frontier<W> {
 impl<W: Word> Frontier<W> {
     /// The number of solutions, or anything if cancelled. Every mask must fit a `W`.
     pub fn count<S: Compress>(&mut self, simd: S, rows: &OpenRows, cancel: &Cancel) -> u128 {
-        let rows = &rows.0;
+        let (all_columns, rows) = (rows.columns(), &rows.0);
         if self.levels.len() < rows.len() {
             self.levels.resize(rows.len(), Level { masks: [[W::zeroed(); CAPACITY]; 4], len: 0 });
         }
@@ -50,11 +48,16 @@ impl<W: Word> Frontier<W> {
             if children.len >= PASS {
                 depth += 1;
             } else if parents.len >= PASS || (depth == top && parents.len > 0) {
-                // Past the last row, look at it again.
-                let ahead = std::array::from_fn(|i| {
-                    *rows.get(depth + 1 + i).unwrap_or(&OpenRow { gap: 0, ..rows[last] })
-                });
-                vectorised!(simd, expand(simd, parents, children, ahead));
+                let expand = match last - depth {
+                    1 => expand::<S, W, 1, false>,
+                    2 => expand::<S, W, 2, true>,
+                    3 => expand::<S, W, 3, true>,
+                    4 => expand::<S, W, 4, true>,
+                    5 => expand::<S, W, 5, true>,
+                    6 | 7 => expand::<S, W, 3, false>,
+                    _ => expand::<S, W, 1, false>,
+                };
+                expand(simd, parents, children, &rows[depth + 1..], all_columns);
                 if depth + 1 == last {
                     // One column is left for the last row, so each live node there is one solution.
                     count += std::mem::take(&mut children.len) as u128;
@@ -70,42 +73,62 @@ impl<W: Word> Frontier<W> {
 }
 
 /// Tries one queen in each of the top nodes of `parents`, and keeps the nodes that can go on.
-#[inline(always)]
-fn expand<S: Compress, W: Word>(
+///
+/// Tests cost less than stores, so a child must have a free square in each of the next `AHEAD` rows,
+/// and if those are the `LAST`, in each of its empty columns.
+fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
     simd: S,
     parents: &mut Level<W>,
     children: &mut Level<W>,
-    ahead: [OpenRow; LOOKAHEAD],
+    rows_below: &[OpenRow],
+    all_columns: u32,
 ) {
-    let lanes = S::BYTES / size_of::<W>();
-    let (start, end) = (parents.len.saturating_sub(PASS), parents.len);
-    // Lanes past the end get nothing to try and every column taken, so they vanish.
-    simd.store(simd.splat::<W>(!0), &mut parents.masks[0][end..]);
-    simd.store(simd.zero(), &mut parents.masks[3][end..]);
-    let (mut kept, mut born) = (start, children.len);
-    for at in (start..end).step_by(lanes) {
-        // The remainders change nothing, and spare the bounds checks.
-        let (at, keep_at, bear_at) = (at % (2 * PASS), kept % (2 * PASS), born % (2 * PASS));
-        let [columns, left, right, free] = &parents.masks;
-        let (columns, left) = (simd.load(&columns[at..]), simd.load(&left[at..]));
-        let (right, free) = (simd.load(&right[at..]), simd.load(&free[at..]));
-        let queen = simd.and(free, simd.subtract::<W>(simd.zero(), free));
-        kept += push(simd, [columns, left, right, simd.xor(free, queen)], parents, keep_at);
-
-        let (columns, mut left, mut right) =
-            (simd.or(columns, queen), simd.or(left, queen), simd.or(right, queen));
-        let mut child = [columns; 4];
-        for (index, row) in ahead.into_iter().enumerate() {
-            (left, right) = (simd.shift_left::<W>(left, row.gap), simd.shift_right::<W>(right, row.gap));
-            let free = simd.and_not(simd.splat::<W>(row.usable), simd.or(simd.or(columns, left), right));
-            match index {
-                0 => child = [columns, left, right, free],
-                _ => child[3] = simd.keep_where_nonzero::<W>(child[3], free),
-            }
+    vectorised!(simd, {
+        // Copies, which the compiler can keep out of the loop.
+        let (ahead, all_columns): ([OpenRow; AHEAD], _) = (std::array::from_fn(|row| rows_below[row]), all_columns);
+        let (start, end) = (parents.len.saturating_sub(PASS), parents.len);
+        // Lanes past the end get nothing to try and every column taken, so they vanish.
+        simd.store(simd.splat::<W>(!0), &mut parents.masks[0][end..]);
+        simd.store(simd.zero(), &mut parents.masks[3][end..]);
+        let (mut kept, mut born) = (start, children.len);
+        for at in (start..end).step_by(S::BYTES / size_of::<W>()) {
+            // The remainders change nothing, and spare the bounds checks.
+            let (at, keep_at, bear_at) = (at % (2 * PASS), kept % (2 * PASS), born % (2 * PASS));
+            let [columns, left, right, free] = &parents.masks;
+            let (columns, left) = (simd.load(&columns[at..]), simd.load(&left[at..]));
+            let (right, free) = (simd.load(&right[at..]), simd.load(&free[at..]));
+            let queen = simd.and(free, simd.subtract::<W>(simd.zero(), free));
+            kept += push(simd, [columns, left, right, simd.xor(free, queen)], parents, keep_at);
+            let attacks = [simd.or(columns, queen), simd.or(left, queen), simd.or(right, queen)];
+            born += push(simd, child::<S, W, LAST>(simd, attacks, &ahead, all_columns), children, bear_at);
         }
-        born += push(simd, child, children, bear_at);
+        (parents.len, children.len) = (kept, born);
+    });
+}
+
+/// The nodes of the next row, with nothing to try where the rows ahead show a dead end.
+#[inline(always)]
+fn child<S: Compress, W: Word, const LAST: bool>(
+    simd: S,
+    [columns, mut left, mut right]: [S::Vector; 3],
+    ahead: &[OpenRow],
+    all_columns: u32,
+) -> [S::Vector; 4] {
+    let (mut child, mut covered) = ([columns; 4], columns);
+    for (index, row) in ahead.iter().enumerate() {
+        (left, right) = (simd.shift_left::<W>(left, row.gap), simd.shift_right::<W>(right, row.gap));
+        let free = simd.and_not(simd.splat::<W>(row.usable), simd.or(simd.or(columns, left), right));
+        covered = simd.or(covered, free);
+        match index {
+            0 => child = [columns, left, right, free],
+            _ => child[3] = simd.keep_where_nonzero::<W>(child[3], free),
+        }
     }
-    (parents.len, children.len) = (kept, born);
+    if LAST {
+        let stranded = simd.and_not(simd.splat::<W>(all_columns), covered);
+        child[3] = simd.xor(child[3], simd.keep_where_nonzero::<W>(child[3], stranded));
+    }
+    child
 }
 
 /// Writes the nodes that have a column to try, and returns how many.
@@ -113,7 +136,7 @@ fn expand<S: Compress, W: Word>(
 fn push<S: Compress, W: Word>(simd: S, nodes: [S::Vector; 4], level: &mut Level<W>, at: usize) -> usize {
     let (live, count) = simd.nonzero::<W>(nodes[3]);
     for (vector, masks) in nodes.into_iter().zip(&mut level.masks) {
-        simd.compress(vector, live, &mut masks[at..]);
+        simd.store(simd.pack::<W>(vector, live), &mut masks[at..]);
     }
     count
 }

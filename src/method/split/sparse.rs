@@ -18,13 +18,13 @@ pub struct Hits {
     words: [u64; MOST_WORDS],
     /// For each word, its probe's cell times 512, plus its first lane.
     origins: [u64; MOST_WORDS],
-    /// Places in the table.
-    places: [usize; MOST_WORDS],
+    /// Places in the table that have been hit, and are on their way into the cache.
+    places: Vec<usize>,
 }
 
 impl Hits {
     pub fn new() -> Box<Self> {
-        Box::new(Self { words: [0; _], origins: [0; _], places: [0; _] })
+        Box::new(Self { words: [0; _], origins: [0; _], places: vec![] })
     }
 
     /// Adds each hit to the table singly. `cells` has an entry for each lane.
@@ -63,25 +63,33 @@ impl Hits {
                     words += nonzero.count_ones() as usize;
                 }
             }
+            self.settle(table);
             while words > 0 {
-                words = self.take_one_of_each(words, &cells[..512], table);
+                words = self.take_one_of_each(simd, words, &cells[..512], table);
             }
         }
+        self.settle(table);
     }
 
-    /// Adds the lowest hit of each word to the table, and keeps the words that have more.
+    /// Notes the place of the lowest hit of each word, and keeps the words that have more.
     #[inline(always)]
-    fn take_one_of_each(&mut self, words: usize, cells: &[LaneCell], table: &mut Table) -> usize {
-        let mut kept = 0;
-        for (index, place) in self.places[..words].iter_mut().enumerate() {
+    fn take_one_of_each<S: Simd>(&mut self, simd: S, words: usize, cells: &[LaneCell], table: &Table) -> usize {
+        let (first, mut kept) = (self.places.len(), 0);
+        self.places.resize(first + words, 0);
+        for (index, place) in self.places[first..].iter_mut().enumerate() {
             let (word, origin) = (self.words[index], self.origins[index]);
             let hit = origin as usize + word.trailing_zeros() as usize;
             *place = table.row_start(cells[hit % 512]) + hit / 512;
+            table.prefetch(simd, *place);
             (self.words[kept], self.origins[kept]) = (word & (word - 1), origin);
             kept += usize::from(word & (word - 1) != 0);
         }
-        let counts = table.counts_mut();
-        self.places[..words].iter().for_each(|&place| counts[place] = counts[place].saturating_add(1));
         kept
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, table: &mut Table) {
+        let counts = table.counts_mut();
+        self.places.drain(..).for_each(|place| counts[place] = counts[place].saturating_add(1));
     }
 }

@@ -56,12 +56,10 @@ impl Table {
         *total = total.saturating_add(count);
     }
 
-    /// Hints that 64 counts from this place on will be needed.
+    /// Hints that the count at this place will be needed.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, place: usize) {
-        let first = self.blocks.as_ptr().wrapping_add(2 * place / Block::BYTES);
-        simd.prefetch(first);
-        simd.prefetch(first.wrapping_add(1));
+        simd.prefetch(self.blocks.as_ptr().wrapping_add(2 * place / Block::BYTES));
     }
 
     /// One term's rows, padded with zeros in both directions.

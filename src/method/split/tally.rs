@@ -126,7 +126,11 @@ impl Sweeper {
         for (index, band) in runs.chunks(CELLS_PER_BAND).enumerate() {
             let first = index * CELLS_PER_BAND;
             // The sweep gives the table's rows time to arrive.
-            let prefetch = |run: usize| table.prefetch(simd, rows[run % 64] + first + run / 64 * 64);
+            let prefetch = |run: usize| {
+ let place = rows[run % 64] + first + run / 64 * 64;
+ table.prefetch(simd, place);
+ table.prefetch(simd, place + 32);
+};
             if vectorised!(simd, count_hits::<S, GROUPS>(simd, slots, codes, band, counters, prefetch)) {
                 vectorised!(
                     simd,
