@@ -21,6 +21,9 @@
 //!
 //! The default feature `cli` builds the `nqueens` command. A library user should turn it off.
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod board;
 mod cancel;
 mod error;

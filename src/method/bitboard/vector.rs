@@ -85,7 +85,8 @@ fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
 ) {
     vectorised!(simd, {
         // Copies, which the compiler can keep out of the loop.
-        let (ahead, all_columns): ([OpenRow; AHEAD], _) = (std::array::from_fn(|row| rows_below[row]), all_columns);
+        let (ahead, all_columns): ([OpenRow; AHEAD], _) =
+            (std::array::from_fn(|row| rows_below[row]), all_columns);
         let (start, end) = (parents.len.saturating_sub(PASS), parents.len);
         // Lanes past the end get nothing to try and every column taken, so they vanish.
         simd.store(simd.splat::<W>(!0), &mut parents.masks[0][end..]);

@@ -1,6 +1,8 @@
 //! Lanes: the other quarter's placements, a bit each, cut into slabs under their prefixes.
 
-use super::quarter::{Diagonals, Placement, Quarter, Row, place};
+use super::found::Found;
+use super::quarter::{Diagonals, Placement, Quarter, Row};
+use super::side::Packed;
 use super::thinning::Thinning;
 use crate::Error;
 use crate::error::{grow, refill};
@@ -73,9 +75,8 @@ pub struct Lanes {
     leaves: Vec<(Vec<Diagonals>, Range<usize>)>,
     planes: Vec<Block>,
     cells: Vec<LaneCell>,
-    /// One leaf's placements as found, each with its cell's number; and where each cell goes next.
-    found: Vec<(Diagonals, u32)>,
-    next: Vec<u32>,
+    /// One leaf's placements.
+    found: Found,
     /// The same in order of cell, 64 blocks a slab.
     sorted: Vec<Block>,
 }
@@ -123,8 +124,12 @@ impl Lanes {
         prefix: &[Diagonals],
         placed: Placement,
     ) -> Result<(), Error> {
-        self.find(source, terms.clone(), placed)?;
-        if self.found.is_empty() {
+        self.found.clear(source.reach * terms.len())?;
+        for (term, quarter) in source.quarters[terms.clone()].iter().enumerate() {
+            let cell_of = |columns: Packed| source.ranks[columns.0 as usize] as usize * terms.len() + term;
+            self.found.add(&quarter.rows[source.depth..], placed, cell_of)?;
+        }
+        if self.found.len() == 0 {
             return Ok(());
         }
         let first = self.leaves.last().map_or(0, |(_, slabs)| slabs.end);
@@ -132,11 +137,9 @@ impl Lanes {
         self.leaves.push((prefix.to_vec(), first..first + slabs));
 
         refill(&mut self.sorted, 64 * slabs, Block([Diagonals::ALL.0; 8]))?;
-        for &(diagonals, cell) in &self.found {
-            let lane = self.next[cell as usize] as usize;
-            self.next[cell as usize] += 1;
-            self.sorted[lane / Block::BITS * 64 + lane % 64].0[lane % Block::BITS / 64] = diagonals.0;
-        }
+        self.found.deal(|find, lane| {
+            self.sorted[lane / Block::BITS * 64 + lane % 64].0[lane % Block::BITS / 64] = find.diagonals.0;
+        });
         let planes = 2 * source.n + 1;
         grow(&mut self.planes, (first + slabs) * planes, Block::ZERO)?;
         for (slab, sorted) in
@@ -147,33 +150,12 @@ impl Lanes {
         Ok(())
     }
 
-    /// Lists the placements under a prefix, and leaves each cell's size in `next`.
-    fn find(&mut self, source: Source, terms: Range<usize>, placed: Placement) -> Result<(), Error> {
-        let Self { found, next, .. } = self;
-        found.clear();
-        refill(next, source.reach * terms.len(), 0)?;
-        let mut room = Ok(());
-        for (term, quarter) in source.quarters[terms.clone()].iter().enumerate() {
-            place(&quarter.rows[source.depth..], placed, &mut |lane| {
-                let cell = source.ranks[lane.columns.0 as usize] as usize * terms.len() + term;
-                if let Some(size) = next.get_mut(cell) {
-                    match found.try_reserve(1) {
-                        Ok(()) => found.push((lane.diagonals, cell as u32)),
-                        Err(error) => room = Err(error),
-                    }
-                    *size += 1;
-                }
-            });
-        }
-        Ok(room?)
-    }
-
-    /// Turns the sizes in `next` into places, records whose each is, and returns the lanes used.
+    /// Turns the cells' sizes into padded starts, records whose each lane is, and returns the lanes used.
     fn label(&mut self, source: Source, terms: Range<usize>, first_lane: usize) -> Result<usize, Error> {
         let (shift, mut lanes) = (source.padding.ilog2(), 0);
         self.cells.truncate(first_lane >> shift);
         self.cells.try_reserve(self.found.len() + Block::BITS)?;
-        for (rank, sizes) in self.next.chunks_exact_mut(terms.len()).enumerate() {
+        for (rank, sizes) in self.found.sizes.chunks_exact_mut(terms.len()).enumerate() {
             for (term, size) in terms.clone().zip(sizes).filter(|(_, size)| **size > 0) {
                 let labels = (*size as usize + source.padding - 1) >> shift;
                 self.cells

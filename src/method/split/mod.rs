@@ -5,6 +5,7 @@
 
 mod cost;
 mod fold;
+mod found;
 mod join;
 mod lanes;
 mod layer;
@@ -15,6 +16,8 @@ mod side;
 mod slots;
 mod sparse;
 mod spread;
+#[cfg(feature = "bench")]
+pub mod stages;
 mod sweep;
 mod table;
 mod tally;
@@ -35,9 +38,6 @@ use side::Colour;
 use std::ops::Range;
 use tuning::{Retune, Tuning};
 use worker::SplitWorker;
-
-/// A unit holds the terms of one set of even rows with up to this many sets of odd rows.
-const TERMS_PER_UNIT: usize = 16;
 
 pub struct Split {
     problem: Problem,
@@ -71,11 +71,11 @@ impl Split {
         let layers = Layer::all(&problem);
         let (mut strips, mut units) = (vec![], 0);
         for (index, layer) in layers.iter().enumerate() {
-            let sets = layer.odd_rows().len();
-            for first in (0..sets).step_by(TERMS_PER_UNIT) {
+            let (sets, terms) = (layer.odd_rows().len(), terms_per_unit(layer));
+            for first in (0..sets).step_by(terms) {
                 strips.push(Strip {
                     layer: index,
-                    odd_rows: first..sets.min(first + TERMS_PER_UNIT),
+                    odd_rows: first..sets.min(first + terms),
                     first_unit: units,
                 });
                 units += (0..layer.even_rows().len())
@@ -100,6 +100,13 @@ impl Split {
         let odd_rows = strip.odd_rows.start..strip.odd_rows.end.min(layer.reach(even_rows).odd_rows);
         Unit { layer, even_rows, odd_rows }
     }
+}
+
+/// A unit pairs one set of even rows with up to this many sets of odd rows: enough to share their
+/// lists, and at n = 30 few enough to finish in half an hour.
+fn terms_per_unit(layer: &Layer) -> usize {
+    let most_rows = Colour::BOTH.map(|colour| layer.even_rows()[0].lines(colour).len()).into_iter().max();
+    if most_rows >= Some(9) { 8 } else { 16 }
 }
 
 impl Units for Split {

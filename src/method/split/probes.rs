@@ -1,9 +1,10 @@
 //! Probes: one quarter's placements in order of cell, and the filter that thins them for a prefix.
 
-use super::quarter::{Diagonals, Placement, Row, place};
+use super::found::Found;
+use super::quarter::{Diagonals, Placement, Row};
 use super::slots::Code;
 use crate::Error;
-use crate::error::{grow, refill};
+use crate::error::grow;
 use crate::simd::{Block, Simd, vectorised};
 
 /// Cells are swept and folded this many at a time, so that their counters stay in the L1 cache.
@@ -117,7 +118,7 @@ pub struct Probes {
     lists: Vec<ProbeList>,
     prefix: Vec<Diagonals>,
     marks: Vec<Mark>,
-    found: Vec<(Diagonals, Code, u16)>,
+    found: Found,
 }
 
 impl Probes {
@@ -127,27 +128,14 @@ impl Probes {
         self.prefix.clear();
         self.lists.resize_with(self.lists.len().max(1), ProbeList::default);
         let (list, found) = (&mut self.lists[0], &mut self.found);
-        refill(&mut list.ends, cells, 0)?;
-        found.clear();
-        let mut room = Ok(());
-        place(rows, start, &mut |probe| {
-            let cell = ranks[probe.columns.0 as usize];
-            if let Some(size) = list.ends.get_mut(cell as usize) {
-                match found.try_reserve(1) {
-                    Ok(()) => found.push((probe.diagonals - start.diagonals, Code::from(probe.code), cell)),
-                    Err(error) => room = Err(error),
-                }
-                *size += 1;
-            }
-        });
-        room?;
+        found.clear(cells)?;
+        found.add(rows, start, |columns| ranks[columns.0 as usize].into())?;
         list.make_room(found.len())?;
-        sizes_to_starts(&mut list.ends);
-        for &(diagonals, code, cell) in found.iter() {
-            let next = &mut list.ends[cell as usize];
-            (list.diagonals[*next as usize], list.codes[*next as usize]) = (diagonals, code);
-            *next += 1;
-        }
+        sizes_to_starts(&mut found.sizes);
+        found.deal(|probe, at| {
+            (list.diagonals[at], list.codes[at]) = (probe.diagonals - start.diagonals, probe.code.into())
+        });
+        list.ends.clone_from(&found.sizes);
         Ok(())
     }
 

@@ -73,7 +73,13 @@ impl Hits {
 
     /// Notes the place of the lowest hit of each word, and keeps the words that have more.
     #[inline(always)]
-    fn take_one_of_each<S: Simd>(&mut self, simd: S, words: usize, cells: &[LaneCell], table: &Table) -> usize {
+    fn take_one_of_each<S: Simd>(
+        &mut self,
+        simd: S,
+        words: usize,
+        cells: &[LaneCell],
+        table: &Table,
+    ) -> usize {
         let (first, mut kept) = (self.places.len(), 0);
         self.places.resize(first + words, 0);
         for (index, place) in self.places[first..].iter_mut().enumerate() {

@@ -26,6 +26,8 @@ pub struct Tally<S> {
     simd: S,
     probes: Probes,
     sweeper: Sweeper,
+    /// The blocks that the sweeps have loaded: a measure of work that noise does not touch.
+    pub loads: u64,
 }
 
 /// What a slab's sweep works in.
@@ -40,7 +42,7 @@ impl<S: Simd> Tally<S> {
     pub fn new(simd: S) -> Self {
         let counters = Box::new([Block::ZERO; CELLS_PER_BAND]);
         let sweeper = Sweeper { slots: Slots::new(), runs: vec![], counters, hits: Hits::new() };
-        Self { simd, probes: Probes::default(), sweeper }
+        Self { simd, probes: Probes::default(), sweeper, loads: 0 }
     }
 
     /// Adds to `table` each pair of a placement of `quarter` and a lane that share no diagonal.
@@ -98,9 +100,9 @@ impl<S: Simd> Tally<S> {
             3 => Sweeper::sweep::<S, 3>,
             _ => Sweeper::sweep::<S, 4>,
         };
-        while let Some(slab) = slabs.next() {
+        for slab in slabs {
             cancel.check()?;
-            slabs.peek().iter().flat_map(|next| next.planes).for_each(|plane| self.simd.prefetch(plane));
+            self.loads += (probes.len() * tuning.groups) as u64;
             sweep(&mut self.sweeper, self.simd, tuning.sparse, &slab, probes, table);
         }
         Ok(())
@@ -127,10 +129,10 @@ impl Sweeper {
             let first = index * CELLS_PER_BAND;
             // The sweep gives the table's rows time to arrive.
             let prefetch = |run: usize| {
- let place = rows[run % 64] + first + run / 64 * 64;
- table.prefetch(simd, place);
- table.prefetch(simd, place + 32);
-};
+                let place = rows[run % 64] + first + run / 64 * 64;
+                table.prefetch(simd, place);
+                table.prefetch(simd, place + 32);
+            };
             if vectorised!(simd, count_hits::<S, GROUPS>(simd, slots, codes, band, counters, prefetch)) {
                 vectorised!(
                     simd,

@@ -160,11 +160,11 @@ impl Shape {
         let misses = (1.0 - SLOTS_IN_L1 / slots).max(0.0);
 
         let (vectors, loads) = (machine.vectors_per_block, groups as f64);
-        let step = 1.2 * misses * loads
+        let step = 0.4 * misses * loads
             + match (sparse, machine.native_popcount) {
                 (true, _) => 1.0 + vectors * 0.55 * loads,
                 (false, true) => vectors * (0.3 + 0.5 * loads),
-                (false, false) => vectors * (1.5 + 0.3 * loads),
+                (false, false) => vectors * (1.0 + 0.5 * loads),
             };
         let fold = if sparse { 0.0 } else { 5.0 * runs + 5.0 * vectors * probes.cells };
         let slab = 150.0 + kept * step + fold + slots * (1.0 + 1.5 * vectors + 2.0 * misses);

@@ -19,7 +19,7 @@ pub struct SplitWorker<'a, S> {
     simd: S,
     split: &'a Split,
     retune: Retune<'a>,
-    tally: Tally<S>,
+    pub tally: Tally<S>,
     /// By colour.
     lanes: [Lanes; 2],
     pub tables: [Table; 2],
