@@ -4,7 +4,7 @@ use super::{Board, Square};
 use crate::Error;
 use std::str::FromStr;
 
-/// A line that is neither blank nor a comment.
+/// A line that is not blank, a comment, or the fence around a pasted block.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     /// From 1.
@@ -16,7 +16,8 @@ impl<'a> Line<'a> {
     pub fn new(number: usize, text: &'a str) -> Option<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let content = text.trim_start_matches(is_separator);
-        (!content.is_empty() && !content.starts_with('#')).then_some(Self { number, text })
+        (!content.is_empty() && !content.starts_with('#') && !content.starts_with("```"))
+            .then_some(Self { number, text })
     }
 
     /// An error at this byte of the line.

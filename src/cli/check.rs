@@ -20,7 +20,6 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let check = |input| Ok(n_queens::check_text(BufReader::with_capacity(1 << 16, input))?);
         match open_text(&self.file).and_then(check).with_context(|| name(&self.file))? {
-            0 => print("no boards to check\n"),
             1 => print("1 valid solution\n"),
             boards => print(format!("{boards} valid solutions\n")),
         }

@@ -88,7 +88,7 @@ impl Args {
             let outcome = self.count(&mut counter, board, &display);
             display.finish();
             outcome
-                .map_err(|error| self.explain(error, &display))?
+                .inspect_err(|error| self.say_how_to_resume(error, &display))?
                 .map_or(Ok(()), |total| printer.add(total))?;
         }
         printer.finish()
@@ -140,12 +140,11 @@ impl Args {
         Ok(Some(Total::new(n, &count, classes, by_column)))
     }
 
-    fn explain(&self, error: anyhow::Error, display: &Display) -> anyhow::Error {
-        match error.downcast_ref() {
-            Some(Error::Cancelled) if self.journal.is_some() || display.journal_kept() => {
-                error.context("the journal is saved, and the same command resumes it")
-            }
-            _ => error,
+    fn say_how_to_resume(&self, error: &anyhow::Error, display: &Display) {
+        if matches!(error.downcast_ref(), Some(Error::Cancelled))
+            && (self.journal.is_some() || display.journal_kept())
+        {
+            note!("the journal is saved, and the same command resumes it");
         }
     }
 }

@@ -129,7 +129,7 @@ impl Plan {
 
     fn fastest(problem: Problem) -> Self {
         let search_cost = Bitboard::rough_cost(&problem);
-        if search_cost > Split::START_COST {
+        if search_cost > Split::start_cost(problem.size()) {
             let split = Self::new(problem.clone(), Method::Split);
             if problem.is_open() || split.units.total_cost() < search_cost {
                 return split;

@@ -29,6 +29,10 @@ pub fn check_text(mut input: impl BufRead) -> Result<u64, Error> {
         checker.read_json(BufReader::new(lead.chain(input)))?;
     } else {
         checker.read_lines(lead.chain(input))?;
+        // An empty file may be a list of no solutions, but is as likely what a failed command left.
+        if checker.boards == 0 {
+            return Err(Error::Syntax { line: 1, column: 1, reason: "there is no board to check".into() });
+        }
     }
     Ok(checker.boards)
 }

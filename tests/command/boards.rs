@@ -38,12 +38,13 @@ fn check_reads_whatever_list_and_solve_write() {
             desk.run_with("check -", desk.run(&format!("{line} --format {format}")).ok()).ok().to_owned()
         };
         assert_eq!(check("list 8"), "92 valid solutions\n");
-        assert_eq!(check("list 3"), "no boards to check\n");
         assert_eq!(
             [check("solve 1"), check("solve 300"), check("solve 64 --place 9,9")],
             ["1 valid solution\n"; 3]
         );
     }
+    assert_eq!(desk.run_with("check -", "[]\n").ok(), "0 valid solutions\n");
+    desk.run_with("check -", "").fails(2, "no board");
     desk.run_with("check -", "1 3 0 4 2\n").fails(1, "(0,1) and (3,4)");
 }
 

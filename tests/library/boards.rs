@@ -10,6 +10,7 @@ fn a_grid_reads_the_same_however_it_is_typed() {
     let texts = [
         ".Q..\n....\n...x\n....\n",
         ".q..\r\n....\r\n...X\r\n....",
+        "```text\n.Q..\n....\n...x\n....\n```",
         ".Q..\r....\r...x\r....\r",
         "\u{feff}\n\n# a comment\n . Q . . \n.\t.\t.\t.\n  # another\n.,.,.,x,\n. , . , . , .\n,,,\n\n",
         "\".\";\"Q\";\".\";\".\"\n….\n…x\n.\u{a0}.\u{a0}.\u{a0}.",

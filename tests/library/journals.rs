@@ -331,6 +331,11 @@ fn the_sample_journals_resume_and_pass_an_audit() {
         let count = Counter::new().journal(&path).count(&journals.board()).unwrap();
         assert_eq!((count.total, count.work.resumed_units), (total, report.checked));
     }
+}
+
+#[test]
+fn the_units_of_large_boards_are_those_of_stored_journals() {
+    let folder = Folder::new();
     for line in include_str!("../samples/headers.txt").lines() {
         let journals = Journals::read(&[folder.file("header", line)], drop);
         assert_eq!(journals.unwrap_or_else(|error| panic!("{line}: {error}")).total().unwrap(), None);

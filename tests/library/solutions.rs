@@ -57,7 +57,11 @@ fn a_limit_keeps_the_first_solutions_in_every_layout() {
             as_lines(Solutions::new(&empty(n)).take(limit as usize))
         );
         for layout in [Layout::Board, Layout::Columns, Layout::Json] {
-            assert_eq!(check_text(list(lister(layout), n).as_bytes()).unwrap(), limit);
+            let is_empty_text = limit == 0 && layout != Layout::Json;
+            assert_eq!(
+                check_text(list(lister(layout), n).as_bytes()).ok(),
+                (!is_empty_text).then_some(limit)
+            );
         }
     }
 }

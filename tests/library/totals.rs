@@ -41,6 +41,15 @@ fn every_route_gives_the_published_totals_on_any_number_of_threads() {
     }
 }
 
+/// Small enough to run under emulation.
+#[test]
+fn every_kernel_counts() {
+    for kernel in Kernel::available() {
+        assert_eq!([14, 15].map(|n| count(&empty(n), (Method::Split, kernel))), TOTALS[14..=15]);
+        assert_eq!([11, 12].map(|n| count(&empty(n), (Method::Bitboard, kernel))), TOTALS[11..=12]);
+    }
+}
+
 #[test]
 fn larger_totals_match() {
     for kernel in Kernel::available() {

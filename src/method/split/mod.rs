@@ -63,8 +63,10 @@ struct Unit<'a> {
 }
 
 impl Split {
-    /// Nanoseconds to plan and to set up a worker, below which a search is over sooner.
-    pub const START_COST: f64 = 3e5;
+    /// Nanoseconds to plan and to set up a worker. A search that costs less is over sooner.
+    pub fn start_cost(n: usize) -> f64 {
+        3e5 + 100.0 * f64::from(1 << n.div_ceil(2))
+    }
 
     pub fn new(problem: &Problem) -> Self {
         let problem = problem.reduced();

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# The ignored tests: totals to n = 22, the largest row sets, and ColorSplit's partial sums of Q(25) to Q(28).
+# Arguments choose tests by name.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo test --release --no-default-features --lib --test library -- --ignored --nocapture "$@"
