@@ -72,9 +72,21 @@ pub(crate) struct Family {
     pub setup_cost: f64,
 }
 
+/// Takes the share of some work that is thought to be done, from 0 to 1.
+pub(crate) type Report<'a> = &'a mut dyn FnMut(f64);
+
 pub(crate) trait Worker {
-    /// The sums of some units of one family.
-    fn count(&mut self, batch: &[usize], cancel: &Cancel) -> Result<Vec<u128>, Error>;
+    /// The sums of some units of one family. A method whose units are long reports as it goes.
+    fn count_reporting(
+        &mut self,
+        batch: &[usize],
+        cancel: &Cancel,
+        report: Report,
+    ) -> Result<Vec<u128>, Error>;
+
+    fn count(&mut self, batch: &[usize], cancel: &Cancel) -> Result<Vec<u128>, Error> {
+        self.count_reporting(batch, cancel, &mut drop)
+    }
 
     /// Estimates without bias the seconds that `count` would take, doing about this share of its work.
     fn sample(
@@ -91,7 +103,7 @@ pub(crate) trait Worker {
 
 /// A function from a unit to its sum is a worker that has nothing to share within a batch.
 impl<F: FnMut(usize, &Cancel) -> Result<u128, Error>> Worker for F {
-    fn count(&mut self, batch: &[usize], cancel: &Cancel) -> Result<Vec<u128>, Error> {
+    fn count_reporting(&mut self, batch: &[usize], cancel: &Cancel, _: Report) -> Result<Vec<u128>, Error> {
         batch.iter().map(|&unit| cancel.check().and_then(|()| self(unit, cancel))).collect()
     }
 }

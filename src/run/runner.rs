@@ -24,7 +24,7 @@ pub struct Record {
     pub seconds: f64,
 }
 
-/// A finished batch, or by default none.
+/// Units that have been finished, and the cost of the work done since the last news. Either may be none.
 #[derive(Default)]
 pub struct News {
     pub records: Vec<Record>,
@@ -80,7 +80,7 @@ impl Runner {
         self.cancel.check()?;
         if threads == 1 && cost < 10.0 * THREAD_COST && self.on_thread_start.is_none() {
             let mut worker = units.worker(route);
-            return schedule.try_for_each(|batch| report(compute(&mut *worker, &batch, &self.cancel)?));
+            return schedule.try_for_each(|batch| report(compute(&mut *worker, &batch, &self.cancel, drop)?));
         }
 
         let (sender, receiver) = mpsc::channel();
@@ -96,7 +96,8 @@ impl Runner {
                 let sender = sender;
                 let start = || (units.worker(route), StopOnPanic(&stop));
                 schedule.par_bridge().try_for_each_init(start, |(worker, _), batch| {
-                    sender.send(compute(&mut **worker, &batch, &stop).map_err(fail).ok()?).ok()
+                    let news = compute(&mut **worker, &batch, &stop, |news| _ = sender.send(news));
+                    sender.send(news.map_err(fail).ok()?).ok()
                 });
             });
             loop {
@@ -110,15 +111,28 @@ impl Runner {
     }
 }
 
-pub fn compute(worker: &mut dyn Worker, batch: &Batch, cancel: &Cancel) -> Result<News, Error> {
+/// Gives `interim` news of a long batch on the way, and returns the last.
+fn compute(
+    worker: &mut dyn Worker,
+    batch: &Batch,
+    cancel: &Cancel,
+    interim: impl Fn(News),
+) -> Result<News, Error> {
     cancel.check()?;
-    let start = Instant::now();
-    let sums = worker.count(&batch.units, cancel)?;
-    let cost = batch.cost();
+    let (start, cost, mut reported) = (Instant::now(), batch.cost(), 0.0);
+    let sums = worker.count_reporting(&batch.units, cancel, &mut |share| {
+        if share * cost >= reported + TICK.as_nanos() as f64 {
+            interim(News { records: vec![], cost: share * cost - reported });
+            reported = share * cost;
+        }
+    })?;
     let seconds_per_cost = start.elapsed().as_secs_f64() / cost;
     let record =
         |((&unit, sum), cost): ((&usize, u128), &f64)| Record { unit, sum, seconds: cost * seconds_per_cost };
-    Ok(News { records: batch.units.iter().zip(sums).zip(&batch.costs).map(record).collect(), cost })
+    Ok(News {
+        records: batch.units.iter().zip(sums).zip(&batch.costs).map(record).collect(),
+        cost: cost - reported,
+    })
 }
 
 struct StopOnPanic<'a>(&'a Cancel);

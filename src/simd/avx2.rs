@@ -1,7 +1,7 @@
 //! 256-bit vectors on x86-64.
 
 use super::shuffles::{NOTHING, front_packing};
-use super::{Block, Compress, Simd, Word};
+use super::{Compress, Simd, Word};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
@@ -75,7 +75,7 @@ impl Simd for Avx2 {
         fn zero_lanes_u64(a: V) -> u8 =
             _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_setzero_si256()))) as u8;
         fn pack_u64(a: V, mask: u8) -> V = _mm256_permutevar8x32_epi32(a, cast(PACK_QUAD_WORDS[mask as usize % 16]));
-        fn prefetch(block: *const Block) -> () = _mm_prefetch(block.cast(), _MM_HINT_T1);
+        fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = _mm256_setr_m128i(cast(pieces[0]), cast(pieces[1]));
     }
 }

@@ -1,6 +1,6 @@
 //! 512-bit vectors on x86-64, with the byte popcount and word compress of Ice Lake and Zen 4.
 
-use super::{Block, Compress, Simd, Word};
+use super::{Compress, Simd, Word};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
@@ -52,7 +52,7 @@ impl Simd for Avx512 {
         fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
         fn zero_lanes_u64(a: V) -> u8 = _mm512_testn_epi64_mask(a, a);
         fn pack_u64(a: V, mask: u8) -> V = _mm512_mask_compress_epi64(a, mask, a);
-        fn prefetch(block: *const Block) -> () = _mm_prefetch(block.cast(), _MM_HINT_T1);
+        fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = {
             let two = _mm512_inserti32x4(_mm512_castsi128_si512(cast(pieces[0])), cast(pieces[1]), 1);
             _mm512_inserti32x4(_mm512_inserti32x4(two, cast(pieces[2]), 2), cast(pieces[3]), 3)

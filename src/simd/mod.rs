@@ -102,9 +102,9 @@ pub(crate) trait Simd: Copy + 'static {
         a
     }
 
-    /// Hints that a block will be needed soon. Any address is harmless.
+    /// Hints that some memory will be needed soon. Any address is harmless.
     #[inline(always)]
-    fn prefetch(self, _block: *const Block) {}
+    fn prefetch(self, _address: *const u16) {}
 
     #[inline(always)]
     fn zero(self) -> Self::Vector {

@@ -45,7 +45,7 @@ fn repeated_kills_lose_nothing_whatever_the_threads_and_kernel() {
 fn signals_save_and_stop_and_a_second_writer_is_refused() {
     let desk = Desk::new();
     for (signal, status) in [("INT", 130), ("TERM", 143)] {
-        let child = desk.start_and_watch("24 --shard 1/9000 --threads 1 --kernel portable", signal);
+        let child = desk.start_and_watch("24 --shard 1/900 --threads 1 --kernel portable", signal);
         desk.run(&format!("24 --journal {signal}")).fails(1, "in use");
         desk.signal(&child, signal);
         let output = child.wait_with_output().unwrap();

@@ -273,7 +273,7 @@ fn an_automatic_journal_resumes_once_and_is_then_set_aside() {
 
     let stop = Cancel::new();
     let stopping = counter(0).cancel_on(stop.clone()).on_progress(|progress| {
-        if progress.fraction > 0.0 {
+        if progress.fraction > 0.2 {
             stop.cancel();
         }
     });

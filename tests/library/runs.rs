@@ -17,6 +17,17 @@ fn progress_rises_to_one() {
 }
 
 #[test]
+fn a_single_long_unit_reports_progress_on_the_way() {
+    let (mut board, mut fractions) = (empty(26), vec![]);
+    board.keep_white_rows(0x1f26d8f).unwrap();
+    Counter::new().on_progress(|progress| fractions.push(progress.fraction)).count(&board).unwrap();
+    assert!(
+        fractions.is_sorted() && fractions.iter().any(|fraction| (0.3..0.7).contains(fraction)),
+        "{fractions:?}"
+    );
+}
+
+#[test]
 fn a_count_of_years_can_be_cancelled() {
     for (method, kernel) in routes() {
         let stop = Cancel::new();

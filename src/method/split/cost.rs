@@ -46,7 +46,7 @@ impl LayerCost {
             };
             let (probes, lanes) = (sizes(layer.even_rows()), sizes(layer.odd_rows()));
             let pairs = terms as f64 * probes[probes.len() / 2] * lanes[lanes.len() / 2];
-            let per_pair = NANOSECONDS_PER_CYCLE * shape.tune(Machine::TYPICAL).1 / pairs.max(1.0);
+            let per_pair = NANOSECONDS_PER_CYCLE * shape.tune(Machine::TYPICAL).1.cycles / pairs.max(1.0);
             ColourCost { probes, lanes, per_pair }
         }))
     }

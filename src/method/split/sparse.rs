@@ -86,7 +86,7 @@ impl Hits {
             let (word, origin) = (self.words[index], self.origins[index]);
             let hit = origin as usize + word.trailing_zeros() as usize;
             *place = table.row_start(cells[hit % 512]) + hit / 512;
-            table.prefetch(simd, *place);
+            simd.prefetch(table.address().wrapping_add(*place));
             (self.words[kept], self.origins[kept]) = (word & (word - 1), origin);
             kept += usize::from(word & (word - 1) != 0);
         }

@@ -43,8 +43,10 @@ impl WithSimd for Stages<'_> {
 
         for sparse in [false, true] {
             let tuning = Tuning { probe_depth: 0, lane_depth: 1 + usize::from(sparse), groups: 3, sparse };
-            let (job, mut quarter) =
-                (tile.job(Colour::White, tuning, &everything), tile.probes(Colour::White, even_rows));
+            let (job, mut quarter) = (
+                tile.job(Colour::White, tuning, Default::default(), &everything),
+                tile.probes(Colour::White, even_rows),
+            );
             let (mut lanes, mut probes, mut slots) = (Lanes::default(), Probes::default(), Slots::new());
             let grouping = Grouping::new(quarter.rows.len(), 20, 3).unwrap();
             let start = Placement {

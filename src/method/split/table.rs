@@ -56,10 +56,10 @@ impl Table {
         *total = total.saturating_add(count);
     }
 
-    /// Hints that the count at this place will be needed.
+    /// Where the counts start, for prefetching.
     #[inline(always)]
-    pub fn prefetch<S: Simd>(&self, simd: S, place: usize) {
-        simd.prefetch(self.blocks.as_ptr().wrapping_add(2 * place / Block::BYTES));
+    pub fn address(&self) -> *const u16 {
+        self.blocks.as_ptr().cast()
     }
 
     /// One term's rows, padded with zeros in both directions.

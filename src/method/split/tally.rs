@@ -8,7 +8,7 @@ use super::slots::{Grouping, Slots};
 use super::sparse::Hits;
 use super::sweep::{Counters, add_overflow, count_hits};
 use super::table::Table;
-use super::tuning::Tuning;
+use super::tuning::{Forecast, Tuning};
 use crate::simd::{Block, Simd, vectorised};
 use crate::{Cancel, Error};
 
@@ -16,6 +16,8 @@ use crate::{Cancel, Error};
 pub struct Job<'a> {
     pub source: Source<'a>,
     pub tuning: Tuning,
+    /// What the model expects of each list of probes.
+    pub forecast: Forecast,
     /// Whether the lanes have been stored. If not, they are made as they are met.
     pub stored: bool,
     pub probe_ranks: &'a [u16],
@@ -53,6 +55,7 @@ impl<S: Simd> Tally<S> {
         lanes: &mut Lanes,
         table: &mut Table,
         cancel: &Cancel,
+        after_leaf: &mut dyn FnMut(),
     ) -> Result<(), Error> {
         let start = quarter.start(Diagonals::NONE);
         let (fixed_rows, rows) = quarter.rows.split_at_mut(job.tuning.probe_depth);
@@ -65,7 +68,9 @@ impl<S: Simd> Tally<S> {
             cancel.check()?;
             self.probes.list(rows, fixed, job.probe_ranks, table.probe_cells)?;
             let simd = self.simd;
-            let meet = |leaf: Leaf| self.meet(job.tuning, &leaf, fixed.diagonals, table, cancel);
+            let meet = |leaf: Leaf| {
+                self.meet(job.tuning, &leaf, fixed.diagonals, table, cancel).map(|()| after_leaf())
+            };
             if job.stored {
                 lanes.stored(job.source).try_for_each(meet)?;
             } else {
@@ -128,10 +133,11 @@ impl Sweeper {
         for (index, band) in runs.chunks(CELLS_PER_BAND).enumerate() {
             let first = index * CELLS_PER_BAND;
             // The sweep gives the table's rows time to arrive.
-            let prefetch = |run: usize| {
-                let place = rows[run % 64] + first + run / 64 * 64;
-                table.prefetch(simd, place);
-                table.prefetch(simd, place + 32);
+            let (rows, start) = (&rows, table.address().wrapping_add(first));
+            let prefetch = move |run: usize| {
+                let counts = start.wrapping_add(rows[run % 64] + (run & 64));
+                simd.prefetch(counts);
+                simd.prefetch(counts.wrapping_add(32));
             };
             if vectorised!(simd, count_hits::<S, GROUPS>(simd, slots, codes, band, counters, prefetch)) {
                 vectorised!(
@@ -142,7 +148,7 @@ impl Sweeper {
             // The fold takes whole vectors, and the table's padding must stay zero.
             counters[band.len()..band.len().next_multiple_of(S::BYTES / 2)].fill(Block::ZERO);
             let counts = &mut table.counts_mut()[first..];
-            vectorised!(simd, fold(simd, counters, band.len(), &rows, counts));
+            vectorised!(simd, fold(simd, counters, band.len(), rows, counts));
         }
     }
 }

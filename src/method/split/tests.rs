@@ -95,9 +95,14 @@ impl WithSimd for AllCompatible {
         let (quarters, thinning) = (&[quarter(0)], &Thinning::none());
         let source = Source { n: 16, quarters, ranks, reach: 1, depth: 0, padding, thinning };
         let tuning = Tuning { probe_depth: 0, lane_depth: 0, groups: 3, sparse: self.sparse };
-        let (job, mut table) = (Job { source, tuning, stored: false, probe_ranks: ranks }, Table::default());
+        let (job, mut table) = (
+            Job { source, tuning, forecast: Default::default(), stored: false, probe_ranks: ranks },
+            Table::default(),
+        );
         table.reset::<S>(1, 1, 1).unwrap();
-        Tally::new(simd).count(&job, quarter(16), &mut Lanes::default(), &mut table, &Cancel::new()).unwrap();
+        Tally::new(simd)
+            .count(&job, quarter(16), &mut Lanes::default(), &mut table, &Cancel::new(), &mut || {})
+            .unwrap();
         table.term(0)[0]
     }
 }

@@ -7,7 +7,7 @@ use super::quarter::Quarter;
 use super::side::Colour;
 use super::tally::Job;
 use super::thinning::Thinning;
-use super::tuning::{Extent, Shape, Tuning};
+use super::tuning::{Extent, Forecast, Shape, Tuning};
 use crate::board::Problem;
 
 /// The most that a tile's two tables should take.
@@ -92,7 +92,13 @@ impl<'a> Tile<'a> {
         }
     }
 
-    pub fn job(&'a self, colour: Colour, tuning: Tuning, thinning: &'a Thinning) -> Job<'a> {
+    pub fn job(
+        &'a self,
+        colour: Colour,
+        tuning: Tuning,
+        forecast: Forecast,
+        thinning: &'a Thinning,
+    ) -> Job<'a> {
         let source = Source {
             n: self.problem.size(),
             quarters: &self.lanes[colour as usize],
@@ -103,6 +109,12 @@ impl<'a> Tile<'a> {
             thinning,
         };
         let stored = tuning.probe_depth == 0 && self.can_store(colour);
-        Job { source, tuning, stored, probe_ranks: self.layer.ranks(colour, colour.probe_columns()) }
+        Job {
+            source,
+            tuning,
+            forecast,
+            stored,
+            probe_ranks: self.layer.ranks(colour, colour.probe_columns()),
+        }
     }
 }

@@ -21,6 +21,13 @@ pub struct Tuning {
     pub sparse: bool,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Forecast {
+    pub cycles: f64,
+    /// Over all passes.
+    pub leaves: f64,
+}
+
 /// A change to the model's choice.
 pub type Retune<'a> = &'a dyn Fn(Tuning, &Shape) -> Tuning;
 
@@ -100,8 +107,8 @@ impl Machine {
 impl Shape {
     pub const DEEPEST: usize = 7;
 
-    /// The cheapest tuning, and its cycles.
-    pub fn tune(&self, machine: Machine) -> (Tuning, f64) {
+    /// The cheapest tuning, and what it should take.
+    pub fn tune(&self, machine: Machine) -> (Tuning, Forecast) {
         let Extent { rows, per_cell, cells, .. } = self.probes;
         let fits = |&depth: &usize| {
             per_cell * cells / self.probes.prefixes(depth) <= MOST_PROBES
@@ -113,11 +120,14 @@ impl Shape {
             for lane_depth in 0..=self.lanes.rows.min(Self::DEEPEST) {
                 for (groups, sparse) in (2..=4).flat_map(|groups| [(groups, false), (groups, true)]) {
                     let tuning = Tuning { probe_depth, lane_depth, groups, sparse };
-                    tunings.extend(self.cycles(tuning, machine).map(|cycles| (tuning, cycles)));
+                    tunings.extend(self.forecast(tuning, machine).map(|forecast| (tuning, forecast)));
                 }
             }
         }
-        tunings.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).expect("the shallowest depth has a grouping")
+        tunings
+            .into_iter()
+            .min_by(|a, b| a.1.cycles.total_cmp(&b.1.cycles))
+            .expect("the shallowest depth has a grouping")
     }
 
     /// The chance that `a` queens of one quarter spare `b` of the other. Fitted to sampled pairs.
@@ -126,11 +136,11 @@ impl Shape {
         power(1.0 - 1.25 / (width - 0.34 * (a + b) as f64).max(1.5), a * b)
     }
 
-    fn cycles(
+    fn forecast(
         &self,
         Tuning { probe_depth, lane_depth, groups, sparse }: Tuning,
         machine: Machine,
-    ) -> Option<f64> {
+    ) -> Option<Forecast> {
         let (probes, lanes, terms) = (self.probes, self.lanes, self.terms as f64);
         let grouping = Grouping::new(probes.rows - probe_depth, self.n, groups)?;
         let (passes, row_sets) = (probes.prefixes(probe_depth), self.row_sets[lane_depth] as f64);
@@ -176,7 +186,8 @@ impl Shape {
         let building = (40.0 * placements + 1000.0 * slabs + 3.0 * terms * lanes.cells) / reuse;
         let pairs = terms * probes.per_cell * probes.cells * lanes.per_cell * lanes.cells;
         let hits = if sparse { 35.0 * pairs * self.harmony(probes.rows, lanes.rows) } else { 0.0 };
-        Some(passes * (5000.0 + 30.0 * listed + filters + leaves * (leaf + building)) + hits)
+        let cycles = passes * (5000.0 + 30.0 * listed + filters + leaves * (leaf + building)) + hits;
+        Some(Forecast { cycles, leaves: passes * leaves })
     }
 }
 

@@ -9,7 +9,7 @@ use super::tally::{Job, Tally};
 use super::thinning::Thinning;
 use super::tile::Tile;
 use super::tuning::{Machine, Retune};
-use crate::method::Worker;
+use crate::method::{Report, Worker};
 use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
 use fastrand::Rng;
@@ -27,12 +27,22 @@ pub struct SplitWorker<'a, S> {
 }
 
 impl<S: Simd> Worker for SplitWorker<'_, S> {
-    fn count(&mut self, batch: &[usize], cancel: &Cancel) -> Result<Vec<u128>, Error> {
-        let (mut sums, everything) = (vec![0; batch.len()], Thinning::none());
-        for tile in Tile::cut(self.split, batch) {
-            let jobs = self.prepare(&tile, &everything)?;
+    fn count_reporting(
+        &mut self,
+        batch: &[usize],
+        cancel: &Cancel,
+        report: Report,
+    ) -> Result<Vec<u128>, Error> {
+        let (mut sums, everything, tiles) =
+            (vec![0; batch.len()], Thinning::none(), Tile::cut(self.split, batch));
+        let (mut steps_done, steps) = (0.0, (tiles.len() * batch.len()) as f64);
+        for tile in &tiles {
+            let jobs = self.prepare(tile, &everything)?;
             for (&even_rows, sum) in tile.even_rows.iter().zip(&mut sums) {
-                *sum += self.count_terms(&tile, &jobs, even_rows, cancel)?;
+                *sum += self.count_terms(tile, &jobs, even_rows, cancel, &mut |share| {
+                    report((steps_done + share) / steps)
+                })?;
+                steps_done += 1.0;
             }
         }
         Ok(sums)
@@ -51,7 +61,7 @@ impl<S: Simd> Worker for SplitWorker<'_, S> {
         let start = Instant::now();
         let jobs = self.prepare(tile, &of_prefixes)?;
         for &even_rows in tile.even_rows.iter().filter(|_| of_rows.keeps_next()) {
-            of_rows.account(|| self.count_terms(tile, &jobs, even_rows, cancel))?;
+            of_rows.account(|| self.count_terms(tile, &jobs, even_rows, cancel, &mut drop))?;
         }
         Ok((start.elapsed().as_secs_f64() + of_rows.saved_seconds() + of_prefixes.saved_seconds())
             * tiles.len() as f64)
@@ -68,7 +78,8 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
     fn prepare<'b>(&mut self, tile: &'b Tile, thinning: &'b Thinning) -> Result<[Job<'b>; 2], Error> {
         let jobs = Colour::BOTH.map(|colour| {
             let shape = tile.shape(colour);
-            tile.job(colour, (self.retune)(shape.tune(Machine::of::<S>()).0, &shape), thinning)
+            let (tuning, forecast) = shape.tune(Machine::of::<S>());
+            tile.job(colour, (self.retune)(tuning, &shape), forecast, thinning)
         });
         for (job, lanes) in jobs.iter().zip(&mut self.lanes).filter(|(job, _)| job.stored) {
             lanes.store(self.simd, job.source)?;
@@ -83,6 +94,7 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         jobs: &[Job; 2],
         even_rows: usize,
         cancel: &Cancel,
+        report: Report,
     ) -> Result<u128, Error> {
         let (simd, Tile { problem, layer, odd_rows, .. }) = (self.simd, tile);
         let mut live =
@@ -90,11 +102,19 @@ impl<'a, S: Simd> SplitWorker<'a, S> {
         if live.peek().is_none() {
             return Ok(0);
         }
+        let (mut cycles_done, cycles) = (0.0, jobs[0].forecast.cycles + jobs[1].forecast.cycles);
         for (colour, job) in Colour::BOTH.into_iter().zip(jobs) {
             let (table, lanes) = (&mut self.tables[colour as usize], &mut self.lanes[colour as usize]);
             let [lane_cells, probe_cells] = tile.cells(colour, even_rows);
             table.reset::<S>(odd_rows.len(), lane_cells, probe_cells)?;
-            self.tally.count(job, tile.probes(colour, even_rows), lanes, table, cancel)?;
+            let mut leaves = 0.0;
+            self.tally.count(job, tile.probes(colour, even_rows), lanes, table, cancel, &mut || {
+                leaves += 1.0;
+                report(
+                    (cycles_done + job.forecast.cycles * (leaves / job.forecast.leaves).min(1.0)) / cycles,
+                );
+            })?;
+            cycles_done += job.forecast.cycles;
         }
         let join = |(index, &odd_rows)| {
             let term = Term { problem, layer, rows: [even_rows, odd_rows], index };
