@@ -73,15 +73,20 @@ impl Counter<'_> {
         let resumed = mine.clone().filter_map(|unit| ledger.record(unit));
         let resumed_cost = resumed.clone().map(|record| units.cost(record.unit)).sum();
 
-        let (mut sum, mut busy) = (checked_sum(0, resumed.clone())?, 0.0);
+        let (mut sum, mut summed, mut busy) =
+            (checked_sum(0, resumed.clone())?, resumed.clone().count(), 0.0);
         let pending = mine.clone().filter(|&unit| ledger.record(unit).is_none());
         let outcome = self.run(units, Route::Fastest(cpu), pending, resumed_cost, |news, notify| {
             sum = checked_sum(sum, news.records.iter().copied())?;
+            summed += news.records.len();
             busy += news.records.iter().map(|record| record.seconds).sum::<f64>();
             recorder.add(&news.records, notify)
         });
         let journal = recorder.close(outcome.is_ok() && self.stage.is_none(), &mut self.on_notice)?;
         outcome?;
+        if summed != mine.count() {
+            return Err(Error::CheckFailed("some unit was not summed exactly once".into()));
+        }
 
         let method = ledger.plan.method;
         let work = Work {
@@ -94,7 +99,7 @@ impl Counter<'_> {
             threads,
             elapsed: start.elapsed(),
             busy: Duration::from_secs_f64(busy),
-            units: mine.count(),
+            units: summed,
             resumed_units: resumed.count(),
             journal,
         };

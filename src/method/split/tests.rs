@@ -12,13 +12,17 @@ use super::worker::SplitWorker;
 use super::{NewWorker, Split, scalar};
 use crate::board::{Lines, Problem};
 use crate::method::{Route, Units, Worker};
-use crate::run::schedule::Schedule;
 use crate::simd::{Cpu, Simd, WithSimd, vectorised};
 use crate::{Board, Cancel};
 
-fn sums(split: &Split, mut worker: Box<dyn Worker + '_>, threads: usize) -> Vec<u128> {
-    let batches = Schedule::new(split, 0..split.len(), split.total_cost(), threads);
-    batches.flat_map(|batch| worker.count(&batch.units, &Cancel::new()).unwrap()).collect()
+/// In batches of up to three units, so that lanes are both stored and streamed.
+fn sums(split: &Split, mut worker: Box<dyn Worker + '_>) -> Vec<u128> {
+    let units = Vec::from_iter(0..split.len());
+    let families = units.chunk_by(|&a, &b| split.family(a).id == split.family(b).id);
+    families
+        .flat_map(|family| family.chunks(3))
+        .flat_map(|batch| worker.count(batch, &Cancel::new()).unwrap())
+        .collect()
 }
 
 fn with_white_rows(n: usize, rows: u64) -> Problem {
@@ -27,25 +31,35 @@ fn with_white_rows(n: usize, rows: u64) -> Problem {
     (&board).into()
 }
 
+fn check_every_tuning(problem: &Problem) {
+    let split = Split::new(problem);
+    let expected = sums(&split, split.worker(Route::Scalar));
+    assert!(expected.iter().any(|&sum| sum > 0));
+    for (cpu, choice) in Cpu::all().flat_map(|cpu| (0..72).map(move |choice| (cpu, choice))) {
+        let retune = |_, shape: &Shape| Tuning {
+            probe_depth: shape.probes.rows.min(choice % 3),
+            lane_depth: shape.lanes.rows.min(choice / 3 % 4),
+            groups: 2 + choice / 12 % 3,
+            sparse: choice >= 36,
+        };
+        let worker = cpu.run(NewWorker { split: &split, retune: &retune });
+        assert_eq!(sums(&split, worker), expected, "{cpu:?}, tuning {choice}");
+    }
+}
+
+/// Small enough to run under emulation.
 #[test]
 fn no_kernel_or_tuning_changes_a_units_sum() {
+    check_every_tuning(&Problem::open(9));
+}
+
+#[test]
+fn tunings_agree_on_larger_and_constrained_boards() {
     let mut constrained = Board::new(12).unwrap();
     constrained.place(5, 2).and(constrained.block(6, 6)).unwrap();
     for problem in [Problem::open(11), Problem::open(12), (&constrained).into(), with_white_rows(16, 0x6cb1)]
     {
-        let split = Split::new(&problem);
-        let expected = sums(&split, split.worker(Route::Scalar), 1);
-        assert!(expected.iter().any(|&sum| sum > 0));
-        for (cpu, choice) in Cpu::all().flat_map(|cpu| (0..72).map(move |choice| (cpu, choice))) {
-            let retune = |_, shape: &Shape| Tuning {
-                probe_depth: shape.probes.rows.min(choice % 3),
-                lane_depth: shape.lanes.rows.min(choice / 3 % 4),
-                groups: 2 + choice / 12 % 3,
-                sparse: choice >= 36,
-            };
-            let worker = cpu.run(NewWorker { split: &split, retune: &retune });
-            assert_eq!(sums(&split, worker, 1 + choice % 5 * 100), expected, "{cpu:?}, tuning {choice}");
-        }
+        check_every_tuning(&problem);
     }
 }
 
@@ -57,8 +71,8 @@ fn the_audits_detour_takes_another_depth_to_the_same_sums() {
         tuning.detour(shape)
     };
     for cpu in Cpu::all() {
-        let detour = sums(&split, cpu.run(NewWorker { split: &split, retune: &checked }), 1);
-        assert_eq!(detour, sums(&split, split.worker(Route::Fastest(cpu)), 1));
+        let detour = sums(&split, cpu.run(NewWorker { split: &split, retune: &checked }));
+        assert_eq!(detour, sums(&split, split.worker(Route::Fastest(cpu))));
     }
 }
 

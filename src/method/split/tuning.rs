@@ -4,8 +4,6 @@ use super::quarter::Quarter;
 use super::slots::Grouping;
 use crate::simd::{Block, Simd};
 
-/// The most probes to hold at once. Each takes about 50 bytes, with its copies.
-const MOST_PROBES: f64 = 8e6;
 /// Slots that stay in the L1 cache beside the counters and the codes.
 const SLOTS_IN_L1: f64 = 360.0;
 
@@ -111,7 +109,7 @@ impl Shape {
     pub fn tune(&self, machine: Machine) -> (Tuning, Forecast) {
         let Extent { rows, per_cell, cells, .. } = self.probes;
         let fits = |&depth: &usize| {
-            per_cell * cells / self.probes.prefixes(depth) <= MOST_PROBES
+            per_cell * cells / self.probes.prefixes(depth) <= most_probes(self.n)
                 && Grouping::new(rows - depth, self.n, 4).is_some()
         };
         let shallowest = (0..rows).find(fits).unwrap_or(rows);
@@ -169,6 +167,7 @@ impl Shape {
             + (probes.rows * probes.width) as f64;
         let misses = (1.0 - SLOTS_IN_L1 / slots).max(0.0);
 
+        // The figures below are cycles, rounded from profiles of the AVX2 kernel and scaled by instruction counts.
         let (vectors, loads) = (machine.vectors_per_block, groups as f64);
         let step = 0.4 * misses * loads
             + match (sparse, machine.native_popcount) {
@@ -189,6 +188,12 @@ impl Shape {
         let cycles = passes * (5000.0 + 30.0 * listed + filters + leaves * (leaf + building)) + hits;
         Some(Forecast { cycles, leaves: passes * leaves })
     }
+}
+
+/// The most probes to hold at once. Each takes about 60 bytes with its copies, and a thread may
+/// take 64 MB up to n = 24, and 1 GB above.
+fn most_probes(n: usize) -> f64 {
+    if n <= 24 { 3e5 } else { 8e6 }
 }
 
 /// n (n - 1) ... with k factors.
