@@ -116,7 +116,7 @@ impl<'a> Counter<'a> {
         &mut self,
         units: &dyn Units,
         route: Route,
-        pending: impl Iterator<Item = usize> + Clone + Send,
+        pending: impl DoubleEndedIterator<Item = usize> + Clone + Send,
         resumed_cost: f64,
         mut receive: impl FnMut(&News, &mut dyn FnMut(Notice)) -> Result<(), Error>,
     ) -> Result<(), Error> {

@@ -68,7 +68,7 @@ impl Runner {
         &self,
         units: &dyn Units,
         route: Route,
-        pending: impl Iterator<Item = usize> + Clone + Send,
+        pending: impl DoubleEndedIterator<Item = usize> + Clone + Send,
         cost: f64,
         mut report: impl FnMut(News) -> Result<(), Error>,
     ) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! Grouping units into batches: large at first to share their set-up, small at the end to finish together.
 
 use crate::method::Units;
-use std::iter::Peekable;
+use std::iter::{Peekable, Rev};
 
 /// The most nanoseconds in a batch of several units, which bounds the work that a kill loses.
 const LARGEST_BATCH: f64 = 1.5e9;
@@ -10,7 +10,7 @@ const SETUPS_PER_BATCH: f64 = 4.0;
 /// Handing out less work than this costs more than it gains.
 const SMALLEST_BATCH: f64 = 1e5;
 
-/// Units of one family, with their costs.
+/// Units of one family in rising order, with their costs.
 #[derive(Clone, Default)]
 pub struct Batch {
     pub units: Vec<usize>,
@@ -23,21 +23,23 @@ impl Batch {
     }
 }
 
-pub struct Schedule<'a, I: Iterator> {
+/// Works from the last unit to the first. The split's last layers are the dearest to set up and the
+/// hardest to predict, so they must not be left for the tail.
+pub struct Schedule<'a, I: DoubleEndedIterator> {
     units: &'a dyn Units,
-    pending: Peekable<I>,
+    pending: Peekable<Rev<I>>,
     cost_left: f64,
     threads: usize,
 }
 
-impl<'a, I: Iterator<Item = usize>> Schedule<'a, I> {
+impl<'a, I: DoubleEndedIterator<Item = usize>> Schedule<'a, I> {
     /// `cost` is that of all the pending units.
     pub fn new(units: &'a dyn Units, pending: I, cost: f64, threads: usize) -> Self {
-        Self { units, pending: pending.peekable(), cost_left: cost, threads }
+        Self { units, pending: pending.rev().peekable(), cost_left: cost, threads }
     }
 }
 
-impl<I: Iterator<Item = usize>> Iterator for Schedule<'_, I> {
+impl<I: DoubleEndedIterator<Item = usize>> Iterator for Schedule<'_, I> {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
@@ -58,6 +60,8 @@ impl<I: Iterator<Item = usize>> Iterator for Schedule<'_, I> {
             batch.costs.push(cost);
             spent += cost;
         }
+        batch.units.reverse();
+        batch.costs.reverse();
         self.cost_left -= spent;
         Some(batch)
     }

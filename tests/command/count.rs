@@ -98,7 +98,7 @@ fn threads_or_memory_that_cannot_be_had_are_errors() {
     let desk = Desk::new();
     desk.shell("ulimit -v 4000000; RUST_MIN_STACK=1000000000 $0 16 --threads 64")
         .fails(1, "cannot start 64 threads");
-    desk.shell("ulimit -v 200000; $0 30 --white-rows a198e57 --threads 1").fails(1, "out of memory");
+    desk.shell("ulimit -v 200000; $0 32 --white-rows 33333333 --threads 1").fails(1, "out of memory");
     desk.shell("$0 8 > /dev/full").fails(1, "No space left");
 }
 
