@@ -36,8 +36,8 @@ chmod +x "$work/root/init"
 cd "$work"
 (cd root && find . | cpio --quiet -o -H newc) >disc/initrd
 cp "$cache/vmlinuz" /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 disc/
-# Bochs 2.7 reports wrong sizes for the compact XSAVE formats, and Linux would turn AVX off.
-echo 'default /vmlinuz initrd=/initrd console=ttyS0,115200 quiet mitigations=off nopku clearcpuid=xsaves,xsavec,fsrm cryptomgr.notests' >disc/isolinux.cfg
+# Bochs 2.7 reports wrong XSAVE sizes for protection keys and the compact formats, and Linux would turn AVX off.
+echo 'default /vmlinuz initrd=/initrd console=ttyS0,115200 quiet mitigations=off clearcpuid=pku,xsaves,xsavec,fsrm cryptomgr.notests' >disc/isolinux.cfg
 xorriso -as mkisofs -quiet -o disc.iso -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table disc 2>/dev/null
 cat >bochsrc <<'CONFIG'
 cpu: model=corei7_icelake_u, ips=200000000, reset_on_triple_fault=0

@@ -15,7 +15,10 @@ pub fn stages(kernel: Kernel, measure: Measure) {
 }
 
 pub fn work_by_layer(n: usize, kernel: Kernel) -> Vec<LayerWork> {
-    Cpu::select(kernel).unwrap().run(WorkByLayer(n))
+    let batches = |units: &dyn Units, pending: Vec<usize>| {
+        Schedule::new(units, pending.into_iter(), 0.0, 1).map(|batch| batch.units).collect()
+    };
+    Cpu::select(kernel).unwrap().run(WorkByLayer { n, batches })
 }
 
 /// The real times of a run's parts, taken one after another on this thread.

@@ -18,7 +18,6 @@ use super::worker::SplitWorker;
 use crate::Cancel;
 use crate::board::Problem;
 use crate::method::{Units, Worker};
-use crate::run::schedule::Schedule;
 use crate::simd::{Block, Simd, WithSimd, vectorised};
 use std::hint::black_box;
 use std::time::Instant;
@@ -113,20 +112,25 @@ pub struct LayerWork {
     pub loads: u64,
 }
 
-/// Counts the empty board of this size on one thread.
-pub struct WorkByLayer(pub usize);
+/// Counts an empty board on one thread.
+pub struct WorkByLayer {
+    pub n: usize,
+    /// Groups some of the units into batches.
+    pub batches: fn(&dyn Units, Vec<usize>) -> Vec<Vec<usize>>,
+}
 
 impl WithSimd for WorkByLayer {
     type Output = Vec<LayerWork>;
 
     fn with_simd<S: Simd>(self, simd: S) -> Vec<LayerWork> {
-        let split = Split::new(&Problem::open(self.0));
+        let split = Split::new(&Problem::open(self.n));
         let mut worker = SplitWorker::new(simd, &split, &|tuning, _| tuning);
         let measure = |layer: usize| {
             let units = (0..split.len()).filter(|&unit| split.strips[split.strip_of(unit)].layer == layer);
             let start = Instant::now();
-            Schedule::new(&split, units, 0.0, 1)
-                .for_each(|batch| _ = worker.count(&batch.units, &Cancel::new()).unwrap());
+            for batch in (self.batches)(&split, units.collect()) {
+                worker.count(&batch, &Cancel::new()).unwrap();
+            }
             LayerWork {
                 layer: split.layers[layer].odd_rows()[0].lines(Colour::White).len(),
                 seconds: start.elapsed().as_secs_f64(),
