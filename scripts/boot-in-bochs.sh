@@ -28,6 +28,7 @@ cat >"$work/root/init" <<INIT
 /bin/busybox mount -t devtmpfs dev /dev
 NQUEENS_EXPECTED_KERNELS=${NQUEENS_EXPECTED_KERNELS@Q} /program ${@@Q}
 echo "exit status \$?"
+/bin/busybox dmesg | /bin/busybox grep traps:
 /bin/busybox sleep 1
 /bin/busybox poweroff -f
 INIT

@@ -53,7 +53,6 @@ impl Block {
     pub const BYTES: usize = 64;
     pub const BITS: usize = 512;
     pub const ZERO: Self = Self([0; 8]);
-    pub const ONES: Self = Self([!0; 8]);
 }
 
 /// Vector operations. A *piece* is 16 bytes of a vector; the interleaves work inside each piece.

@@ -7,6 +7,7 @@ use super::thinning::Thinning;
 use crate::Error;
 use crate::error::{grow, refill};
 use crate::simd::{Block, Simd, vectorised};
+use std::hint::black_box;
 use std::ops::Range;
 
 /// Whose placement a lane holds.
@@ -203,6 +204,8 @@ fn descend(
 }
 
 /// Turns the diagonals of 512 placements into a slab: word `w` of block `i` becomes lane `64 w + i`.
+///
+/// `black_box` makes the compiler vectorise within each block, not across them with slow gathers.
 #[inline(always)]
 fn slice(blocks: &mut [Block; 64], slab: &mut [Block]) {
     exchange::<32>(blocks);
@@ -211,13 +214,16 @@ fn slice(blocks: &mut [Block; 64], slab: &mut [Block]) {
     exchange::<4>(blocks);
     exchange::<2>(blocks);
     exchange::<1>(blocks);
-    let free = |taken: &Block| Block(taken.0.map(|lanes| !lanes));
-    // Only padding takes every diagonal.
-    let padding =
-        blocks.iter().fold(Block::ONES, |all, taken| Block(std::array::from_fn(|w| all.0[w] & taken.0[w])));
     let (real, planes) = slab.split_last_mut().expect("a slab has a plane of real lanes");
-    *real = free(&padding);
-    planes.iter_mut().zip(blocks).for_each(|(plane, taken)| *plane = free(taken));
+    *real = Block::ZERO;
+    for (diagonal, taken) in blocks.iter().enumerate() {
+        let free = Block(black_box(taken).0.map(|lanes| !lanes));
+        // Only padding takes every diagonal.
+        *real = Block(std::array::from_fn(|w| real.0[w] | free.0[w]));
+        if let Some(plane) = planes.get_mut(diagonal) {
+            *plane = free;
+        }
+    }
 }
 
 /// One round of transposing eight 64 × 64 bit matrices: swaps the off-diagonal squares of this size.
@@ -227,6 +233,7 @@ fn exchange<const SIZE: usize>(blocks: &mut [Block; 64]) {
     for pair in blocks.chunks_exact_mut(2 * SIZE) {
         let (upper, lower) = pair.split_at_mut(SIZE);
         for (upper, lower) in upper.iter_mut().zip(lower) {
+            let (upper, lower) = black_box((upper, lower));
             let differ: [u64; 8] = std::array::from_fn(|w| (upper.0[w] >> SIZE ^ lower.0[w]) & low_halves);
             *upper = Block(std::array::from_fn(|w| upper.0[w] ^ differ[w] << SIZE));
             *lower = Block(std::array::from_fn(|w| lower.0[w] ^ differ[w]));
