@@ -105,7 +105,7 @@ impl Split {
 }
 
 /// A unit pairs one set of even rows with up to this many sets of odd rows: enough to share their
-/// lists, and at n = 30 few enough to finish in half an hour.
+/// lists and to keep the journal of n = 30 under 200 MB, and fewer where terms are dearest.
 fn terms_per_unit(layer: &Layer) -> usize {
     let most_rows = Colour::BOTH.map(|colour| layer.even_rows()[0].lines(colour).len()).into_iter().max();
     if most_rows >= Some(9) { 8 } else { 16 }
