@@ -259,3 +259,47 @@ fn our_tables_give_colorsplits_published_partial_sums() {
         }
     }
 }
+
+/// The board, the two checksums and the units' sums of a line of tests/samples/split-units.txt.
+fn parse_pins(line: &str) -> (Problem, [u32; 2], Vec<(usize, u128)>) {
+    let words: Vec<&str> = line.split(' ').collect();
+    let mut board = Board::new(words[0].parse().unwrap()).unwrap();
+    for constraint in words[1].split('+').filter(|&word| word != "-") {
+        let (row, column) = constraint[1..].split_once(',').unwrap();
+        let mark = if constraint.starts_with('Q') { Board::place } else { Board::block };
+        mark(&mut board, row.parse().unwrap(), column.parse().unwrap()).unwrap();
+    }
+    let checksums = [words[2], words[3]].map(|hex| u32::from_str_radix(hex, 16).unwrap());
+    let sums = words[4..].iter().map(|word| word.split_once('=').unwrap());
+    let sums = sums.map(|(unit, sum)| (unit.parse().unwrap(), sum.parse().unwrap()));
+    ((&board).into(), checksums, sums.collect())
+}
+
+#[test]
+fn units_are_those_of_stored_journals() {
+    for line in
+        include_str!("../../../tests/samples/split-units.txt").lines().filter(|line| !line.starts_with('#'))
+    {
+        let (problem, checksums, sums) = parse_pins(line);
+        let split = Split::new(&problem);
+        let mut sides = crc32fast::Hasher::new();
+        for layer in &split.layers {
+            let columns = [Parity::Even, Parity::Odd].map(|parity| layer.columns(parity));
+            for side in [layer.even_rows(), layer.odd_rows(), columns[0], columns[1]].concat() {
+                sides.update(&side.lines(Colour::White).0.to_le_bytes());
+                sides.update(&side.key.to_le_bytes());
+                sides.update(&[side.has_twin.into()]);
+            }
+        }
+        let mut weights = crc32fast::Hasher::new();
+        for unit in (0..split.len()).step_by(1 + split.len() / 50_000) {
+            weights.update(&(split.cost(unit) as u64).to_le_bytes());
+        }
+        assert_eq!([sides.finalize(), weights.finalize()], checksums, "{line}");
+        assert!(!sums.is_empty(), "{line}");
+        let mut worker = split.worker(Route::Fastest(Cpu::all().next().unwrap()));
+        for (unit, sum) in sums {
+            assert_eq!(worker.count(&[unit], &Cancel::new()).unwrap(), [sum], "unit {unit} of {line}");
+        }
+    }
+}
