@@ -4,9 +4,9 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use n_queens::{Board, Cancel, Counter, Kernel, Layout, Lister, Method, Solutions};
 
 fn methods(criterion: &mut Criterion) {
-    let fast = Kernel::available()
-        .into_iter()
-        .flat_map(|kernel| [(Method::Split, kernel, 17), (Method::Bitboard, kernel, 14)]);
+    let fast = Kernel::available().into_iter().flat_map(|kernel| {
+        [(Method::Split, kernel, 17), (Method::Ring, kernel, 18), (Method::Bitboard, kernel, 14)]
+    });
     let textbook = [Method::Flags, Method::Swap].map(|method| (method, Kernel::Portable, 11));
     for (method, kernel, n) in fast.chain(textbook).chain([(Method::Auto, Kernel::Auto, 8)]) {
         let (board, mut counter) =

@@ -171,19 +171,19 @@ def bench(name, line=""):
     subprocess.run(["cargo", "bench", "-q", "--features", "bench", "--bench", name, "--", *line.split()], check=True, cwd=ROOT)
 
 
-def floor():
-    """The distance from the load-bound floor."""
-    bench("floor")
+def layers() -> None:
+    """Where the time of Q(30) goes."""
+    bench("layers", "30 ring 20 0.5")
 
 
 def replay():
     """Many workers, simulated; and the balance of shards."""
-    for line in ["20 split 1 1 16 64 192", "22 split 0.1 1 16 64", "22 split 1 192", "24 split 0.002 16 64 192",
+    for line in ["20 split 1 1 16 64 192", "22 ring 0.1 1 16 64", "22 ring 1 192", "24 ring 0.01 16 64 192",
                  "20 bitboard 0.05 16 64 192", "22 bitboard 0.002 192", "22 shards 64"]:
         bench("replay", line)
 
 
-SECTIONS = {section.__name__: section for section in [kernels, large, rows, small, threads, projections, commands, floor, replay]}
+SECTIONS = {section.__name__: section for section in [kernels, large, rows, small, threads, projections, commands, layers, replay]}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of: {', '.join(SECTIONS)} (default: all)")

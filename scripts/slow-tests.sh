@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The ignored tests: totals to n = 22, the largest row sets, and ColorSplit's partial sums of Q(25) to Q(28).
+# The ignored tests: totals to n = 22, the largest row sets, ColorSplit's partial sums of Q(25) to Q(28),
+# every pinned unit of the split, and the ring split of n = 26 to 32 against ordinary boards.
 # Arguments choose tests by name.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -7,7 +7,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests=(no_kernel_or_tuning full_byte_counters saturated_cells dot_products the_kernels_under_test
+tests=(no_kernel_or_tuning counts_beyond_bytes the_kernels_under_test
     every_kernel_counts the_sample_journals)
 
 case ${1:-} in

@@ -3,22 +3,60 @@
 #![allow(missing_docs)]
 
 use crate::board::Problem;
-use crate::method::split::stages::{LayerWork, Measure, Stages, WorkByLayer};
 use crate::method::{Plan, Route, Units, Worker};
 use crate::run::schedule::{Batch, Schedule};
 use crate::simd::Cpu;
 use crate::{Cancel, Kernel, Method, Shard};
 use std::time::Instant;
 
-pub fn stages(kernel: Kernel, measure: Measure) {
-    Cpu::select(kernel).unwrap().run(Stages(measure));
+/// What one layer of a count takes on one thread.
+pub struct LayerWork {
+    pub layer: usize,
+    pub units: usize,
+    /// Projected from the samples, and by the cost model.
+    pub seconds: f64,
+    pub modelled_seconds: f64,
+    /// Of the sampled units.
+    pub slowest_seconds: f64,
 }
 
-pub fn work_by_layer(n: usize, kernel: Kernel) -> Vec<LayerWork> {
-    let batches = |units: &dyn Units, pending: Vec<usize>| {
-        Schedule::new(units, pending.into_iter(), 0.0, 1).map(|batch| batch.units).collect()
+/// Times about `seconds` of each of `samples` units of each layer. They are spread evenly over its shard
+/// weights, which are frozen, so that builds can be compared on the same units.
+pub fn work_by_layer(
+    n: usize,
+    method: Method,
+    kernel: Kernel,
+    samples: usize,
+    seconds: f64,
+) -> Vec<LayerWork> {
+    let units = Plan::new(Problem::open(n), method).units;
+    let mut worker = units.worker(Route::Fastest(Cpu::select(kernel).unwrap()));
+    let measure = |members: &[usize]| {
+        let mut weight = 0.0;
+        let add = |&unit: &usize| {
+            weight += units.shard_weight(unit);
+            weight
+        };
+        let ends: Vec<f64> = members.iter().map(add).collect();
+        let mut work = LayerWork {
+            layer: units.layer(members[0]).unwrap_or(0),
+            units: members.len(),
+            seconds: 0.0,
+            modelled_seconds: members.iter().map(|&unit| units.cost(unit) / 1e9).sum(),
+            slowest_seconds: 0.0,
+        };
+        for sample in 0..samples {
+            let unit =
+                members[ends.partition_point(|&end| end < weight * (sample as f64 + 0.5) / samples as f64)];
+            let mut rng = fastrand::Rng::with_seed(unit as u64);
+            let time =
+                worker.sample(&[unit], seconds * 1e9 / units.cost(unit), &mut rng, &Cancel::new()).unwrap();
+            work.seconds += time * weight / units.shard_weight(unit) / samples as f64;
+            work.slowest_seconds = work.slowest_seconds.max(time);
+        }
+        work
     };
-    Cpu::select(kernel).unwrap().run(WorkByLayer { n, batches })
+    Vec::from_iter(0..units.len()).chunk_by(|&a, &b| units.layer(a) == units.layer(b)).map(measure).collect()
 }
 
 /// The real times of a run's parts, taken one after another on this thread.
@@ -53,10 +91,15 @@ pub fn record(n: usize, method: Method, workers: usize, share: f64) -> Recording
 
 /// The seconds that each shard takes on one thread. Their batches take turns, so that drift in the machine touches them alike.
 pub fn shard_seconds(n: usize, shares: usize) -> Vec<f64> {
-    let (units, mut batches) = (Plan::new(Problem::open(n), Method::Split).units, vec![]);
+    let (units, mut batches) = (Plan::new(Problem::open(n), Method::Auto).units, vec![]);
     for index in 0..shares {
         let members = Shard::new(index, shares).unwrap().members(&*units);
-        let schedule = Schedule::new(&*units, (0..units.len()).filter(|&unit| members[unit]), 0.0, 1);
+        let schedule = Schedule::new(
+            &*units,
+            (0..units.len()).filter(|&unit| members[unit]),
+            units.total_cost() / shares as f64,
+            1,
+        );
         batches.extend(schedule.map(|batch| (index, batch)));
     }
     batches.sort_by_key(|(_, batch)| batch.units[0]);
@@ -73,11 +116,4 @@ fn seconds(worker: &mut dyn Worker, batch: &Batch) -> f64 {
     let start = Instant::now();
     worker.count(&batch.units, &Cancel::new()).unwrap();
     start.elapsed().as_secs_f64()
-}
-
-/// The model's seconds for the dearest unit and for all of them.
-pub fn unit_costs(n: usize) -> [f64; 2] {
-    let units = Plan::new(Problem::open(n), Method::Split).units;
-    [(0..units.len()).map(|unit| units.cost(unit)).fold(0.0, f64::max), units.total_cost()]
-        .map(|cost| cost / 1e9)
 }

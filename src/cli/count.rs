@@ -74,7 +74,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let (boards, display) = (self.boards()?, self.engine.display());
-        let mut counter = self.engine.counter(&display)?.method(self.method);
+        let mut counter = self.engine.counter(&display)?;
         match (&self.journal, dirs::state_dir().or_else(dirs::data_local_dir)) {
             (Some(path), _) => counter = counter.journal(path),
             _ if self.no_journal => {}
@@ -83,8 +83,14 @@ impl Args {
             }
             (None, None) => display.tell(&Notice::NotJournalling("there is no home folder".into())),
         }
-        let mut printer = Printer::new(self.format, matches!(self.sizes, Some(Sizes::Range(_))));
+        let is_range = matches!(self.sizes, Some(Sizes::Range(_)));
+        let is_odd_ring = |board: &Board| is_range && self.method == Method::Ring && board.size() % 2 == 1;
+        if boards.iter().any(is_odd_ring) {
+            note!("the ring method counts the even sizes; the odd ones take the fastest method that can");
+        }
+        let mut printer = Printer::new(self.format, is_range);
         for board in &boards {
+            counter = counter.method(if is_odd_ring(board) { Method::Auto } else { self.method });
             let outcome = self.count(&mut counter, board, &display);
             display.finish();
             outcome

@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use super::output::{self, Format, duration, print, rounded};
 use super::values;
-use n_queens::Board;
+use n_queens::{Board, Method};
 use std::time::Duration;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -20,6 +20,10 @@ pub struct Args {
     /// About how long to sample [default: 9 up to n = 26, then 30 more for each size]
     #[arg(long, value_name = "S", value_parser = values::number(1..=86_400), allow_negative_numbers = true)]
     seconds: Option<usize>,
+
+    /// The method to project
+    #[arg(short, long, default_value = "auto", value_parser = values::named::<Method>())]
+    method: Method,
 
     #[command(flatten)]
     engine: Engine,
@@ -40,6 +44,7 @@ struct Projection {
     memory_bytes: u64,
     samples: usize,
     units: usize,
+    method: String,
 }
 
 impl Args {
@@ -53,11 +58,16 @@ impl Args {
             progress.remaining = allowed.checked_sub(progress.elapsed);
             display.show(progress);
         };
-        let estimate =
-            self.engine.counter(&display)?.on_progress(watch).estimate(&Board::new(self.n)?, allowed);
+        let estimate = self
+            .engine
+            .counter(&display)?
+            .method(self.method)
+            .on_progress(watch)
+            .estimate(&Board::new(self.n)?, allowed);
         display.finish();
-        let n_queens::Estimate { core_seconds, relative_error, samples, units, kernel, threads, .. } =
-            estimate?;
+        let n_queens::Estimate {
+            core_seconds, relative_error, samples, units, method, kernel, threads, ..
+        } = estimate?;
         let (n, kernel) = (self.n, kernel.to_string());
         let (core_hours, wall_seconds) = (core_seconds / 3600.0, core_seconds / threads as f64);
         let projection = Projection {
@@ -70,6 +80,7 @@ impl Args {
             memory_bytes,
             samples,
             units,
+            method: method.to_string(),
         };
         print(match self.format {
             Format::Text => projection.text(),
@@ -81,7 +92,7 @@ impl Args {
 
 impl Projection {
     fn text(&self) -> String {
-        let Self { n, kernel, threads, samples, units, relative_error, .. } = self;
+        let Self { n, method, kernel, threads, samples, units, relative_error, .. } = self;
         let range = |value: f64, show: fn(f64) -> String| match samples {
             0 => show(value),
             _ => {
@@ -95,7 +106,7 @@ impl Projection {
             _ => format!("projected from {samples} samples; ranges are two standard errors of the sampling"),
         };
         format!(
-            "n = {n}, split method, {kernel} kernel, {units} units\n\
+            "n = {n}, {method} method, {kernel} kernel, {units} units\n\
              core-hours  {}\nwall time   {} with --threads {threads}\nmemory      about {} MB\n{basis}\n",
             range(self.core_hours, rounded),
             range(self.wall_seconds, duration),

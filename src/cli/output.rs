@@ -66,24 +66,17 @@ pub fn judge(n: usize, standing: Standing, journals: &[impl AsRef<Path>]) -> &'s
         files => format!("check it with: nqueens audit {files}"),
     };
     match standing {
-        Standing::Confirmed => "confirmed",
-        Standing::Constrained => "constrained",
-        Standing::Agrees => {
-            note!("Q({n}) agrees with the only earlier computation");
-            "agrees"
-        }
+        Standing::Agrees => note!("Q({n}) agrees with the only earlier computation"),
         Standing::Differs { published } => {
             note!(
                 "Q({n}) differs from the only earlier computation, {published}, and is unconfirmed; {}",
                 audit()
-            );
-            "differs"
+            )
         }
-        Standing::Unconfirmed => {
-            note!("Q({n}) is unconfirmed: no total has been published; {}", audit());
-            "unconfirmed"
-        }
+        Standing::Unconfirmed => note!("Q({n}) is unconfirmed: no total has been published; {}", audit()),
+        _ => {}
     }
+    standing.into()
 }
 
 #[cfg(test)]

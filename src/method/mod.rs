@@ -1,8 +1,12 @@
 //! The counting methods. Each turns a problem into a numbered list of independent [`Units`].
 
 mod bitboard;
+mod colour;
+pub(crate) mod pace;
+mod products;
+mod ring;
 pub(crate) mod rotation;
-pub(crate) mod split;
+mod split;
 mod textbook;
 
 use crate::board::Problem;
@@ -10,6 +14,8 @@ use crate::simd::Cpu;
 use crate::{Cancel, Error};
 use bitboard::Bitboard;
 use fastrand::Rng;
+use pace::{Pace, Thinning};
+use ring::Ring;
 use split::Split;
 use std::time::Instant;
 use textbook::Textbook;
@@ -19,8 +25,9 @@ use textbook::Textbook;
     Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Method {
-    /// Whichever of `Bitboard` and `Split` should be faster, judged from the board alone.
+    /// Whichever of `Bitboard`, `Split` and `Ring` should be faster, judged from the board alone.
     #[default]
     Auto,
     /// Depth-first search on three shifted masks.
@@ -31,6 +38,30 @@ pub enum Method {
     Flags,
     /// The textbook search that permutes an array of columns.
     Swap,
+    /// The colour split with rows and columns closed into rings. It needs an empty board of even size.
+    Ring,
+}
+
+impl Method {
+    /// Whether `Auto` picks `Ring`.
+    pub(crate) fn prefers_ring(problem: &Problem) -> bool {
+        problem.size() >= Ring::FASTEST_FROM && Self::Ring.check(problem).is_ok()
+    }
+
+    /// Why this method cannot count a board, if it cannot.
+    pub(crate) fn check(self, problem: &Problem) -> Result<(), Error> {
+        let reason = match self {
+            Self::Ring if problem.size() % 2 == 1 => format!(
+                "n = {} is odd, and its lines cannot close into a ring of two colours",
+                problem.size()
+            ),
+            Self::Ring if !problem.is_open() => {
+                "it moves the board's edges, which constraints do not allow".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Invalid(format!("the ring method needs an empty board of even size: {reason}; use split")))
+    }
 }
 
 /// A list of independent pieces of work whose sums add up to `divisor` times the count.
@@ -39,9 +70,14 @@ pub enum Method {
 pub(crate) trait Units: Sync {
     fn len(&self) -> usize;
 
-    /// Roughly the nanoseconds that a unit takes. Shards are cut by cost, so it is computed with
-    /// the four basic operations only, which round alike on every machine.
+    /// Roughly the nanoseconds that a unit takes.
     fn cost(&self, unit: usize) -> f64;
+
+    /// The cost by which shards are cut. It is frozen, and computed with the four basic operations only,
+    /// which round alike on every machine.
+    fn shard_weight(&self, unit: usize) -> f64 {
+        self.cost(unit)
+    }
 
     fn divisor(&self) -> u128 {
         1
@@ -52,9 +88,15 @@ pub(crate) trait Units: Sync {
         vec![]
     }
 
-    /// The group of consecutive units that this one can share a batch with.
-    fn family(&self, _unit: usize) -> Family {
-        Family { id: 0, setup_cost: 0.0 }
+    /// The layer of a unit, if the method has layers.
+    #[cfg(any(test, feature = "bench"))]
+    fn layer(&self, _unit: usize) -> Option<usize> {
+        None
+    }
+
+    /// Whether several threads can share one unit.
+    fn is_divisible(&self) -> bool {
+        false
     }
 
     /// The state that one thread needs to count.
@@ -65,27 +107,15 @@ pub(crate) trait Units: Sync {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Family {
-    pub id: usize,
-    /// What a batch costs once, however many units it has.
-    pub setup_cost: f64,
-}
-
-/// Takes the share of some work that is thought to be done, from 0 to 1.
-pub(crate) type Report<'a> = &'a mut dyn FnMut(f64);
-
 pub(crate) trait Worker {
-    /// The sums of some units of one family. A method whose units are long reports as it goes.
-    fn count_reporting(
-        &mut self,
-        batch: &[usize],
-        cancel: &Cancel,
-        report: Report,
-    ) -> Result<Vec<u128>, Error>;
+    /// The sums of some units. A method whose units are long reports as it goes.
+    fn count_at(&mut self, batch: &[usize], pace: &mut Pace) -> Result<Vec<u128>, Error>;
 
     fn count(&mut self, batch: &[usize], cancel: &Cancel) -> Result<Vec<u128>, Error> {
-        self.count_reporting(batch, cancel, &mut drop)
+        self.count_at(
+            batch,
+            &mut Pace { cancel, threads: 1, report: &mut drop, thinning: &mut Thinning::none() },
+        )
     }
 
     /// Estimates without bias the seconds that `count` would take, doing about this share of its work.
@@ -103,8 +133,8 @@ pub(crate) trait Worker {
 
 /// A function from a unit to its sum is a worker that has nothing to share within a batch.
 impl<F: FnMut(usize, &Cancel) -> Result<u128, Error>> Worker for F {
-    fn count_reporting(&mut self, batch: &[usize], cancel: &Cancel, _: Report) -> Result<Vec<u128>, Error> {
-        batch.iter().map(|&unit| cancel.check().and_then(|()| self(unit, cancel))).collect()
+    fn count_at(&mut self, batch: &[usize], pace: &mut Pace) -> Result<Vec<u128>, Error> {
+        batch.iter().map(|&unit| pace.cancel.check().and_then(|()| self(unit, pace.cancel))).collect()
     }
 }
 
@@ -127,12 +157,13 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The board must be countable.
+    /// The board must be countable, and pass the method's check.
     pub fn new(problem: Problem, method: Method) -> Self {
         let units: Box<dyn Units> = match method {
             Method::Auto => return Self::fastest(problem),
             Method::Bitboard => Box::new(Bitboard::new(&problem)),
             Method::Split => Box::new(Split::new(&problem)),
+            Method::Ring => Box::new(Ring::new(problem.size())),
             Method::Flags => Box::new(Textbook::flags(&problem)),
             Method::Swap => Box::new(Textbook::swap(&problem)),
         };
@@ -140,10 +171,15 @@ impl Plan {
     }
 
     fn fastest(problem: Problem) -> Self {
+        if Method::prefers_ring(&problem) {
+            return Self::new(problem, Method::Ring);
+        }
         let search_cost = Bitboard::rough_cost(&problem);
         if search_cost > Split::start_cost(problem.size()) {
             let split = Self::new(problem.clone(), Method::Split);
-            if problem.is_open() || split.units.total_cost() < search_cost {
+            // By the frozen weights, so that every release picks alike for the shards of one count.
+            let weight = || (0..split.units.len()).map(|unit| split.units.shard_weight(unit)).sum::<f64>();
+            if problem.is_open() || weight() < search_cost {
                 return split;
             }
         }

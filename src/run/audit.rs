@@ -47,7 +47,7 @@ pub struct Difference {
 }
 
 impl Counter<'_> {
-    /// Recomputes recorded units with another prefix depth and, if this CPU has one and none is
+    /// Recomputes recorded units with other tuning and, if this CPU has one and none is
     /// forced, another kernel than that which wrote them.
     pub fn audit(&mut self, journals: &Journals, audit: &Audit) -> Result<AuditReport, Error> {
         let (ledger, preferred) = (&journals.0, Cpu::select(self.kernel)?);

@@ -1,12 +1,13 @@
 //! Counting a board, or one shard of it.
 
 use super::counter::{Counter, Journalling};
-use super::journal::{Recorder, checked_sum};
+use super::journal::{Recorder, begun_with_split, checked_sum};
 use super::published::{Standing, judge};
 use super::shard::Shard;
+use crate::board::Problem;
 use crate::method::{Plan, Route};
 use crate::simd::Cpu;
-use crate::{Board, Error, Kernel, Method};
+use crate::{Board, Error, Kernel, Method, Notice};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -62,11 +63,26 @@ impl Counter<'_> {
         self.sum(board, shard).map(|(_, _, work)| work)
     }
 
+    /// A shard that has no journal yet must take the method of those that have.
+    fn method_for(&mut self, problem: &Problem, shard: Shard) -> Method {
+        let Journalling::File(path) = &self.journalling else { return self.method };
+        let is_new = !path.metadata().is_ok_and(|metadata| metadata.len() > 0);
+        let may_differ =
+            self.method == Method::Auto && shard != Shard::WHOLE && is_new && Method::prefers_ring(problem);
+        let Some(path) = may_differ.then(|| begun_with_split(path, problem)).flatten() else {
+            return self.method;
+        };
+        (self.on_notice)(Notice::Following { path, method: Method::Split });
+        Method::Split
+    }
+
     fn sum(&mut self, board: &Board, shard: Shard) -> Result<(Plan, u128, Work), Error> {
         let (start, cpu, threads) = (Instant::now(), Cpu::select(self.kernel)?, self.runner.thread_limit()?);
         board.check_countable()?;
+        self.method.check(&board.into())?;
+        let method = self.method_for(&board.into(), shard);
         let (mut recorder, ledger) =
-            Recorder::open(&self.journalling, board.into(), self.method, cpu.kernel(), &mut self.on_notice)?;
+            Recorder::open(&self.journalling, board.into(), method, cpu.kernel(), &mut self.on_notice)?;
         let units = &*ledger.plan.units;
         let is_mine = shard.members(units);
         let mine = (0..units.len()).filter(|&unit| is_mine[unit]);

@@ -6,6 +6,8 @@ use crate::method::{Plan, Route, Units, Worker};
 use crate::simd::Cpu;
 use crate::{Board, Cancel, Error, Kernel, Method};
 use fastrand::Rng;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 /// Samples that each thread aims to take within the time allowed.
@@ -25,6 +27,8 @@ pub struct Estimate {
     pub samples: usize,
     /// The units that the count has.
     pub units: usize,
+    /// The method that was timed, never `Auto`.
+    pub method: Method,
     /// The kernel that was timed.
     pub kernel: Kernel,
     /// The threads that ran at once.
@@ -32,11 +36,12 @@ pub struct Estimate {
 }
 
 impl Counter<'_> {
-    /// Projects the time that the split method takes on this board, by sampling for about `allowed`.
+    /// Projects the time that counting this board takes, by sampling for about `allowed`.
     pub fn estimate(&mut self, board: &Board, allowed: Duration) -> Result<Estimate, Error> {
         let (cpu, threads) = (Cpu::select(self.kernel)?, self.runner.thread_limit()?);
         board.check_countable()?;
-        let units = Plan::new(board.into(), Method::Split).units;
+        self.method.check(&board.into())?;
+        let Plan { method, units, .. } = Plan::new(board.into(), self.method);
         let (route, cost) = (Route::Fastest(cpu), units.total_cost());
         let estimate = |core_seconds, relative_error, samples| {
             Ok(Estimate {
@@ -44,6 +49,7 @@ impl Counter<'_> {
                 relative_error,
                 samples,
                 units: units.len(),
+                method,
                 kernel: cpu.kernel(),
                 threads,
             })
@@ -58,18 +64,9 @@ impl Counter<'_> {
         }
 
         let samples = Samples::new(&*units, cost, threads, allowed);
-        let (start, mut projections, mut enough) = (Instant::now(), vec![], false);
-        let outcome = self.run(&samples, route, 0..samples.len(), 0.0, |news, _| {
-            let cost_of = |sample: usize| samples.batches[sample].cost();
-            projections.extend(
-                news.records.iter().map(|record| record.sum as f64 / 1e9 * cost / cost_of(record.unit)),
-            );
-            enough = start.elapsed() >= allowed && projections.len() >= FEWEST_SAMPLES;
-            if enough { Err(Error::Cancelled) } else { Ok(()) }
-        });
-        if !enough {
-            outcome?;
-        }
+        self.run(&samples, route, 0..threads, 0.0, |_, _| Ok(()))?;
+        let paces = samples.paces.into_inner().expect("nothing panics under this lock");
+        let projections: Vec<f64> = paces.iter().map(|pace| pace * cost).collect();
         let count = projections.len() as f64;
         let mean = projections.iter().sum::<f64>() / count;
         let variance =
@@ -78,12 +75,18 @@ impl Counter<'_> {
     }
 }
 
-/// Batches of the real schedule, drawn in proportion to cost. As a unit, each yields its projected nanoseconds.
+/// Batches of the real schedule, drawn in proportion to cost. A unit is one thread's sampling.
 struct Samples<'a> {
     units: &'a dyn Units,
+    threads: usize,
     batches: Vec<Batch>,
     /// The cost to spend on each.
     effort: f64,
+    /// No sample starts after this. Those that have started are finished: they tend to be the dear ones.
+    deadline: Instant,
+    started: AtomicUsize,
+    /// Each sample's seconds for a unit of cost.
+    paces: Mutex<Vec<f64>>,
 }
 
 impl<'a> Samples<'a> {
@@ -102,25 +105,42 @@ impl<'a> Samples<'a> {
             }
             batches[sample] = batch.clone();
         }
-        Self { units, batches, effort: (allowed.as_nanos() as f64 / SAMPLES_PER_THREAD as f64).max(1e7) }
+        Self {
+            units,
+            threads,
+            batches,
+            effort: (allowed.as_nanos() as f64 / SAMPLES_PER_THREAD as f64).max(1e7),
+            deadline: Instant::now() + allowed,
+            started: AtomicUsize::new(0),
+            paces: Mutex::default(),
+        }
+    }
+
+    fn next(&self) -> Option<(usize, &Batch)> {
+        let sample = self.started.fetch_add(1, Ordering::Relaxed);
+        let is_wanted = sample < FEWEST_SAMPLES || Instant::now() < self.deadline;
+        Some((sample, self.batches.get(sample).filter(|_| is_wanted)?))
     }
 }
 
 impl Units for Samples<'_> {
     fn len(&self) -> usize {
-        self.batches.len()
+        self.threads
     }
 
     fn cost(&self, _: usize) -> f64 {
-        self.effort
+        self.effort * SAMPLES_PER_THREAD as f64
     }
 
     fn worker(&self, route: Route) -> Box<dyn Worker + '_> {
         let mut worker = self.units.worker(route);
-        Box::new(move |sample: usize, cancel: &Cancel| {
-            let (batch, mut rng) = (&self.batches[sample], Rng::with_seed(sample as u64));
-            let seconds = worker.sample(&batch.units, self.effort / batch.cost(), &mut rng, cancel)?;
-            Ok((seconds * 1e9) as u128)
+        Box::new(move |_, cancel: &Cancel| {
+            while let Some((sample, batch)) = self.next() {
+                let mut rng = Rng::with_seed(sample as u64);
+                let seconds = worker.sample(&batch.units, self.effort / batch.cost(), &mut rng, cancel)?;
+                self.paces.lock().expect("nothing panics under this lock").push(seconds / batch.cost());
+            }
+            Ok(0)
         })
     }
 }

@@ -83,6 +83,13 @@ pub enum Notice {
         /// The number of units in it.
         units: usize,
     },
+    /// A new shard takes the method of another shard's journal, and not the one that `Auto` would pick.
+    Following {
+        /// That journal.
+        path: PathBuf,
+        /// Its method.
+        method: Method,
+    },
     /// An automatic journal has been started in this file.
     Journalling(PathBuf),
     /// The automatic journal cannot be kept, for this reason.
@@ -103,6 +110,13 @@ impl fmt::Display for Notice {
             }
             Self::Resuming { path, method, units } => {
                 write!(f, "resuming {}: {units} units of the {method} method are done", path.display())
+            }
+            Self::Following { path, method } => {
+                write!(
+                    f,
+                    "counting by the {method} method, with which {} was begun; --method overrides that",
+                    path.display()
+                )
             }
             Self::Journalling(path) => {
                 write!(f, "journalling to {}; the same command resumes it", path.display())

@@ -27,7 +27,9 @@ const QUARTER_TURNS: [u128; 33] = [
 ];
 
 /// How a finished total stands with the published values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Standing {
     /// It equals a published total that others have confirmed.
     Confirmed,

@@ -1,6 +1,7 @@
 //! The one runner: it hands batches of units to a rayon pool and reports their sums as they come.
 
 use super::schedule::{Batch, Schedule};
+use crate::method::pace::{Pace, Thinning};
 use crate::method::{Route, Units, Worker};
 use crate::{Cancel, Error};
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -72,9 +73,10 @@ impl Runner {
         cost: f64,
         mut report: impl FnMut(News) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let count = pending.clone().take(Self::MAX_THREADS).count();
-        let worthwhile =
-            if self.threads.is_some() { count } else { count.min((cost / THREAD_COST) as usize) };
+        let units_left = pending.clone().take(Self::MAX_THREADS).count();
+        let by_cost = (cost / THREAD_COST) as usize;
+        let busy = if units.is_divisible() { units_left.max(by_cost / 20) } else { units_left };
+        let worthwhile = if self.threads.is_some() { busy } else { busy.min(by_cost) };
         let threads = self.thread_limit()?.min(worthwhile).max(1);
         let mut schedule = Schedule::new(units, pending, cost, threads);
         self.cancel.check()?;
@@ -120,12 +122,14 @@ fn compute(
 ) -> Result<News, Error> {
     cancel.check()?;
     let (start, cost, mut reported) = (Instant::now(), batch.cost(), 0.0);
-    let sums = worker.count_reporting(&batch.units, cancel, &mut |share| {
+    let report = &mut |share: f64| {
         if share * cost >= reported + TICK.as_nanos() as f64 {
             interim(News { records: vec![], cost: share * cost - reported });
             reported = share * cost;
         }
-    })?;
+    };
+    let pace = &mut Pace { cancel, threads: batch.threads, report, thinning: &mut Thinning::none() };
+    let sums = worker.count_at(&batch.units, pace)?;
     let seconds_per_cost = start.elapsed().as_secs_f64() / cost;
     let record =
         |((&unit, sum), cost): ((&usize, u128), &f64)| Record { unit, sum, seconds: cost * seconds_per_cost };

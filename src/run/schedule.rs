@@ -1,20 +1,22 @@
-//! Grouping units into batches: large at first to share their set-up, small at the end to finish together.
+//! Grouping units into batches: large at first to spare the runner, small at the end to finish together.
 
 use crate::method::Units;
 use std::iter::{Peekable, Rev};
 
 /// The most nanoseconds in a batch of several units, which bounds the work that a kill loses.
-const LARGEST_BATCH: f64 = 1.5e9;
-/// A batch may cost this many times its set-up even when that lengthens the tail.
-const SETUPS_PER_BATCH: f64 = 4.0;
+const LARGEST_BATCH: f64 = 1e9;
 /// Handing out less work than this costs more than it gains.
 const SMALLEST_BATCH: f64 = 1e5;
+/// The least nanoseconds in a batch that repay sharing it among threads.
+const SMALLEST_SHARED_BATCH: f64 = 2e7;
 
-/// Units of one family in rising order, with their costs.
+/// Units in rising order, with their costs.
 #[derive(Clone, Default)]
 pub struct Batch {
     pub units: Vec<usize>,
     pub costs: Vec<f64>,
+    /// The threads that may share it, if they run out of other work.
+    pub threads: usize,
 }
 
 impl Batch {
@@ -23,19 +25,23 @@ impl Batch {
     }
 }
 
-/// Works from the last unit to the first. The split's last layers are the dearest to set up and the
+/// Works from the last unit to the first. The last layers are the
 /// hardest to predict, so they must not be left for the tail.
 pub struct Schedule<'a, I: DoubleEndedIterator> {
     units: &'a dyn Units,
     pending: Peekable<Rev<I>>,
     cost_left: f64,
     threads: usize,
+    largest: f64,
 }
 
 impl<'a, I: DoubleEndedIterator<Item = usize>> Schedule<'a, I> {
     /// `cost` is that of all the pending units.
     pub fn new(units: &'a dyn Units, pending: I, cost: f64, threads: usize) -> Self {
-        Self { units, pending: pending.rev().peekable(), cost_left: cost, threads }
+        // Neighbouring units of the kernel share their set-up. A stop must not lose much of a short count.
+        let largest = if units.is_divisible() { LARGEST_BATCH } else { LARGEST_BATCH / 100.0 };
+        let largest = largest.min(cost / 8.0).max(SMALLEST_BATCH);
+        Self { units, pending: pending.rev().peekable(), cost_left: cost, threads, largest }
     }
 }
 
@@ -43,16 +49,15 @@ impl<I: DoubleEndedIterator<Item = usize>> Iterator for Schedule<'_, I> {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
-        let family = self.units.family(*self.pending.peek()?);
+        self.pending.peek()?;
         let fair_share =
             if self.threads == 1 { f64::INFINITY } else { self.cost_left / (2 * self.threads) as f64 };
-        let worthwhile = (SETUPS_PER_BATCH * family.setup_cost).max(SMALLEST_BATCH);
-        let largest = if family.setup_cost > 0.0 { LARGEST_BATCH } else { 100.0 * SMALLEST_BATCH };
-        let (limit, mut spent) = (fair_share.max(worthwhile).min(largest), 0.0);
+        let limit = fair_share.clamp(SMALLEST_BATCH, self.largest);
+        let mut spent = 0.0;
         let mut batch = Batch::default();
         while let Some(&unit) = self.pending.peek() {
             let cost = self.units.cost(unit);
-            if !batch.units.is_empty() && (spent + cost > limit || self.units.family(unit).id != family.id) {
+            if !batch.units.is_empty() && spent + cost > limit {
                 break;
             }
             self.pending.next();
@@ -62,6 +67,7 @@ impl<I: DoubleEndedIterator<Item = usize>> Iterator for Schedule<'_, I> {
         }
         batch.units.reverse();
         batch.costs.reverse();
+        batch.threads = if spent > fair_share.max(SMALLEST_SHARED_BATCH) { self.threads } else { 1 };
         self.cost_left -= spent;
         Some(batch)
     }

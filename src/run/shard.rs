@@ -23,7 +23,7 @@ impl Shard {
         (index < shares && shares <= Self::MAX_SHARES).then_some(Self { index, shares }).ok_or_else(invalid)
     }
 
-    /// For each unit, whether it belongs to this shard. Each in turn goes to the share with the least cost so far.
+    /// For each unit, whether it belongs to this shard. Each in turn goes to the share with the least weight so far.
     pub(crate) fn members(self, units: &dyn Units) -> Vec<bool> {
         if self == Self::WHOLE {
             return vec![true; units.len()];
@@ -31,7 +31,7 @@ impl Shard {
         let mut loads: BinaryHeap<_> = (0..self.shares).map(|share| Reverse((0u128, share))).collect();
         let deal = |unit| {
             let mut lightest = loads.peek_mut().expect("there is a share");
-            lightest.0.0 += units.cost(unit) as u128;
+            lightest.0.0 += units.shard_weight(unit) as u128;
             lightest.0.1 == self.index
         };
         (0..units.len()).map(deal).collect()
@@ -69,14 +69,15 @@ mod tests {
     use crate::method::Plan;
 
     #[test]
-    fn shards_take_each_unit_once_and_cost_the_same() {
+    fn shards_take_each_unit_once_and_weigh_the_same() {
         let units = Plan::new(Problem::open(22), Method::Split).units;
+        let total: f64 = (0..units.len()).map(|unit| units.shard_weight(unit)).sum();
         let mut owners = vec![0; units.len()];
         for index in 0..64 {
             let members = Shard::new(index, 64).unwrap().members(&*units);
             let mine = || (0..units.len()).filter(|&unit| members[unit]);
             mine().for_each(|unit| owners[unit] += 1);
-            let share = 64.0 * mine().map(|unit| units.cost(unit)).sum::<f64>() / units.total_cost();
+            let share = 64.0 * mine().map(|unit| units.shard_weight(unit)).sum::<f64>() / total;
             assert!((share - 1.0).abs() < 0.01, "shard {index} has {share} of its due");
         }
         assert!(owners.iter().all(|&count| count == 1));

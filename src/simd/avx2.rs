@@ -43,7 +43,7 @@ impl Avx2 {
 
 impl Simd for Avx2 {
     type Vector = V;
-    const NATIVE_POPCOUNT: bool = false;
+    const COUNTED_BITS: usize = 4;
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
@@ -60,23 +60,32 @@ impl Simd for Avx2 {
         fn and(a: V, b: V) -> V = _mm256_and_si256(a, b);
         fn or(a: V, b: V) -> V = _mm256_or_si256(a, b);
         fn xor(a: V, b: V) -> V = _mm256_xor_si256(a, b);
-        fn is_zero(a: V) -> bool = _mm256_testz_si256(a, a) == 1;
-        fn popcount_u8(a: V) -> V = {
-            let ones = cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
-            let nibble = _mm256_set1_epi8(15);
-            let (low, high) = (_mm256_and_si256(a, nibble), _mm256_and_si256(_mm256_srli_epi16(a, 4), nibble));
-            _mm256_add_epi8(_mm256_shuffle_epi8(ones, low), _mm256_shuffle_epi8(ones, high))
+        fn and_not(a: V, b: V) -> V = _mm256_andnot_si256(b, a);
+        fn shift_left_u64(a: V, by: u32) -> V = _mm256_sll_epi64(a, _mm_cvtsi32_si128(by as i32));
+        fn shift_right_u64(a: V, by: u32) -> V = _mm256_srl_epi64(a, _mm_cvtsi32_si128(by as i32));
+        fn sums_u8(vectors: [V; 4]) -> [u16; 8] = {
+            let ([a, b, c, d], zero) = (vectors, _mm256_setzero_si256());
+            let first = _mm256_packus_epi32(_mm256_sad_epu8(a, zero), _mm256_sad_epu8(b, zero));
+            let second = _mm256_packus_epi32(_mm256_sad_epu8(c, zero), _mm256_sad_epu8(d, zero));
+            let quarters = _mm256_packus_epi32(first, second);
+            let halves = _mm_add_epi16(_mm256_castsi256_si128(quarters), _mm256_extracti128_si256(quarters, 1));
+            let sums = _mm_madd_epi16(halves, _mm_set1_epi16(1));
+            cast(_mm_packus_epi32(sums, _mm_setzero_si128()))
         };
+        fn pair_sums_u8(a: V) -> V = _mm256_maddubs_epi16(a, _mm256_set1_epi8(1));
+        fn interleave_u8(a: V, b: V) -> [V; 2] = [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
+        fn disjoint_u64(a: V, b: V) -> u8 = {
+            let disjoint = _mm256_cmpeq_epi64(_mm256_and_si256(a, b), _mm256_setzero_si256());
+            _mm256_movemask_pd(_mm256_castsi256_pd(disjoint)) as u8
+        };
+        fn popcount_u8(a: V) -> V = _mm256_shuffle_epi8(cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]), a);
         fn add_u8(a: V, b: V) -> V = _mm256_add_epi8(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = _mm256_adds_epu8(a, b);
+        fn join_pieces(pieces: [[u8; 16]; 4]) -> V = _mm256_setr_m128i(cast(pieces[0]), cast(pieces[1]));
         fn saturating_add_u16(a: V, b: V) -> V = _mm256_adds_epu16(a, b);
-        fn split_u16(a: V) -> [V; 2] = [_mm256_and_si256(a, _mm256_set1_epi16(255)), _mm256_srli_epi16(a, 8)];
         fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)];
-        fn zero_lanes_u64(a: V) -> u8 =
-            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_setzero_si256()))) as u8;
         fn pack_u64(a: V, mask: u8) -> V = _mm256_permutevar8x32_epi32(a, cast(PACK_QUAD_WORDS[mask as usize % 16]));
         fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
-        fn join_pieces(pieces: [[u8; 16]; 4]) -> V = _mm256_setr_m128i(cast(pieces[0]), cast(pieces[1]));
     }
 }
 
@@ -87,7 +96,6 @@ impl Compress for Avx2 {
     intrinsics! {
         fn splat<W>(word: u32) -> V =
             if W::NARROW { _mm256_set1_epi16(word as i16) } else { _mm256_set1_epi32(word as i32) };
-        fn and_not(a: V, b: V) -> V = _mm256_andnot_si256(b, a);
         fn subtract<W>(a: V, b: V) -> V = if W::NARROW { _mm256_sub_epi16(a, b) } else { _mm256_sub_epi32(a, b) };
         fn shift_left<W>(a: V, by: u32) -> V = {
             let by = _mm_cvtsi32_si128(by as i32);

@@ -24,7 +24,7 @@ impl Avx512 {
 
 impl Simd for Avx512 {
     type Vector = V;
-    const NATIVE_POPCOUNT: bool = true;
+    const COUNTED_BITS: usize = 8;
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
@@ -43,20 +43,29 @@ impl Simd for Avx512 {
         fn and(a: V, b: V) -> V = _mm512_and_si512(a, b);
         fn or(a: V, b: V) -> V = _mm512_or_si512(a, b);
         fn xor(a: V, b: V) -> V = _mm512_xor_si512(a, b);
-        fn is_zero(a: V) -> bool = _mm512_test_epi64_mask(a, a) == 0;
+        fn and_not(a: V, b: V) -> V = _mm512_andnot_si512(b, a);
+        fn shift_left_u64(a: V, by: u32) -> V = _mm512_sll_epi64(a, _mm_cvtsi32_si128(by as i32));
+        fn shift_right_u64(a: V, by: u32) -> V = _mm512_srl_epi64(a, _mm_cvtsi32_si128(by as i32));
+        fn sums_u8(vectors: [V; 4]) -> [u16; 8] = {
+            let ([a, b, c, d], zero) = (vectors, _mm512_setzero_si512());
+            let low = _mm512_or_si512(_mm512_sad_epu8(a, zero), _mm512_slli_epi64(_mm512_sad_epu8(b, zero), 16));
+            let high = _mm512_or_si512(_mm512_sad_epu8(c, zero), _mm512_slli_epi64(_mm512_sad_epu8(d, zero), 16));
+            cast([_mm512_reduce_add_epi64(_mm512_or_si512(low, _mm512_slli_epi64(high, 32))), 0])
+        };
+        fn pair_sums_u8(a: V) -> V = _mm512_maddubs_epi16(a, _mm512_set1_epi8(1));
+        fn interleave_u8(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
+        fn disjoint_u64(a: V, b: V) -> u8 = _mm512_testn_epi64_mask(a, b);
         fn popcount_u8(a: V) -> V = _mm512_popcnt_epi8(a);
         fn add_u8(a: V, b: V) -> V = _mm512_add_epi8(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = _mm512_adds_epu8(a, b);
-        fn saturating_add_u16(a: V, b: V) -> V = _mm512_adds_epu16(a, b);
-        fn split_u16(a: V) -> [V; 2] = [_mm512_and_si512(a, _mm512_set1_epi16(255)), _mm512_srli_epi16(a, 8)];
-        fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
-        fn zero_lanes_u64(a: V) -> u8 = _mm512_testn_epi64_mask(a, a);
-        fn pack_u64(a: V, mask: u8) -> V = _mm512_mask_compress_epi64(a, mask, a);
-        fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = {
             let two = _mm512_inserti32x4(_mm512_castsi128_si512(cast(pieces[0])), cast(pieces[1]), 1);
             _mm512_inserti32x4(_mm512_inserti32x4(two, cast(pieces[2]), 2), cast(pieces[3]), 3)
         };
+        fn saturating_add_u16(a: V, b: V) -> V = _mm512_adds_epu16(a, b);
+        fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
+        fn pack_u64(a: V, mask: u8) -> V = _mm512_mask_compress_epi64(a, mask, a);
+        fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
     }
 }
 
@@ -66,7 +75,6 @@ impl Compress for Avx512 {
     intrinsics! {
         fn splat<W>(word: u32) -> V =
             if W::NARROW { _mm512_set1_epi16(word as i16) } else { _mm512_set1_epi32(word as i32) };
-        fn and_not(a: V, b: V) -> V = _mm512_andnot_si512(b, a);
         fn subtract<W>(a: V, b: V) -> V = if W::NARROW { _mm512_sub_epi16(a, b) } else { _mm512_sub_epi32(a, b) };
         fn shift_left<W>(a: V, by: u32) -> V = if W::NARROW {
             _mm512_sllv_epi16(a, _mm512_set1_epi16(by as i16))

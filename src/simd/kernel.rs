@@ -12,6 +12,7 @@ use crate::Error;
     Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Kernel {
     /// The fastest that this CPU has.
     #[default]
@@ -55,9 +56,17 @@ pub(crate) enum Cpu {
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
     Portable,
+    #[cfg(test)]
+    Model,
 }
 
 impl Cpu {
+    /// Those of this CPU, and the model of AVX-512.
+    #[cfg(test)]
+    pub fn with_model() -> impl Iterator<Item = Self> {
+        Self::all().chain([Self::Model])
+    }
+
     /// Fastest first.
     pub fn all() -> impl Iterator<Item = Self> {
         let detected = [
@@ -87,6 +96,8 @@ impl Cpu {
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => Kernel::Neon,
             Self::Portable => Kernel::Portable,
+            #[cfg(test)]
+            Self::Model => Kernel::Avx512,
         }
     }
 
@@ -98,7 +109,9 @@ impl Cpu {
             Self::Avx2(simd) => work.with_compress(simd),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(simd) => work.with_compress(simd),
-            Self::Portable => work.with_simd(Portable),
+            Self::Portable => work.with_simd(Portable::<1>),
+            #[cfg(test)]
+            Self::Model => work.with_compress(Portable::<4>),
         }
     }
 }

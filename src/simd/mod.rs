@@ -22,6 +22,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod kernel;
+#[cfg(test)]
+mod model;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -44,61 +46,83 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-/// One cache line, which every instruction set handles as a whole number of vectors.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Block(pub [u64; 8]);
-
-impl Block {
-    pub const BYTES: usize = 64;
-    pub const BITS: usize = 512;
-    pub const ZERO: Self = Self([0; 8]);
-}
-
 /// Vector operations. A *piece* is 16 bytes of a vector; the interleaves work inside each piece.
-pub(crate) trait Simd: Copy + 'static {
-    type Vector: Pod;
+pub(crate) trait Simd: Copy + Send + Sync + 'static {
+    type Vector: Pod + Send;
+    /// 16, 32 or 64.
     const BYTES: usize = size_of::<Self::Vector>();
-    /// Vectors in a [`Block`], four at most.
-    const PER_BLOCK: usize = Block::BYTES / Self::BYTES;
-    /// Whether counting the bits of each byte is one instruction.
-    const NATIVE_POPCOUNT: bool;
+    /// How many of the low bits of each byte one instruction can count: 4 or 8.
+    const COUNTED_BITS: usize;
 
     /// Calls `work` with this instruction set enabled. Use it through `vectorised!`.
     fn enable<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a & !b`.
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn is_zero(self, a: Self::Vector) -> bool;
+    fn shift_left_u64(self, a: Self::Vector, by: u32) -> Self::Vector;
+    fn shift_right_u64(self, a: Self::Vector, by: u32) -> Self::Vector;
+    /// Only the low `COUNTED_BITS` of each byte may be set.
     fn popcount_u8(self, a: Self::Vector) -> Self::Vector;
     /// No sum may pass 255.
     fn add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The sum of all the bytes of each vector, and then four zeros.
+    fn sums_u8(self, vectors: [Self::Vector; 4]) -> [u16; 8];
+    /// The sum of the two bytes of each 16-bit word.
+    fn pair_sums_u8(self, a: Self::Vector) -> Self::Vector;
     fn saturating_add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn saturating_add_u16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The low and the high byte of each 16-bit word, both widened.
-    fn split_u16(self, a: Self::Vector) -> [Self::Vector; 2];
-    /// Alternate words of `a` and `b`: those of the low halves, then those of the high halves.
+    /// Alternate bytes of `a` and `b`: those of the low halves, then those of the high halves.
+    fn interleave_u8(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// The same for 16-bit words.
     fn interleave_u16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// Joins the first `BYTES / 16` pieces into a vector.
     fn join_pieces(self, pieces: [[u8; 16]; 4]) -> Self::Vector;
 
-    /// A bit for each 64-bit lane that is zero.
+    /// In each piece, byte `j` of vector `i` becomes byte `i` of vector `j`.
     #[inline(always)]
-    fn zero_lanes_u64(self, a: Self::Vector) -> u8 {
-        let lanes: &[u8] = bytemuck::bytes_of(&a);
-        lanes.as_chunks::<8>().0.iter().rev().fold(0, |mask, lane| mask << 1 | u8::from(*lane == [0; 8]))
+    fn transpose_u8(self, mut vectors: [Self::Vector; 16]) -> [Self::Vector; 16] {
+        for _ in 0..4 {
+            let from = vectors;
+            for i in 0..8 {
+                [vectors[2 * i], vectors[2 * i + 1]] = self.interleave_u8(from[i], from[i + 8]);
+            }
+        }
+        vectors
+    }
+
+    /// A bit for each 64-bit lane in which `a` and `b` share no bit.
+    #[inline(always)]
+    fn disjoint_u64(self, a: Self::Vector, b: Self::Vector) -> u8 {
+        let both = self.and(a, b);
+        let lanes = bytemuck::bytes_of(&both).as_chunks::<8>().0;
+        lanes.iter().rev().fold(0, |mask, lane| mask << 1 | u8::from(*lane == [0; 8]))
     }
 
     /// Moves the 64-bit lanes in `mask` to the front.
     #[inline(always)]
     fn pack_u64(self, mut a: Self::Vector, mask: u8) -> Self::Vector {
-        let (lanes, mut kept) = (bytemuck::bytes_of_mut(&mut a).as_chunks_mut::<8>().0, 0);
+        let lanes = bytemuck::bytes_of_mut(&mut a).as_chunks_mut::<8>().0;
+        let mut kept = 0;
         for lane in 0..lanes.len() {
             lanes[kept] = lanes[lane];
             kept += usize::from(mask >> lane & 1);
         }
         a
+    }
+
+    /// In each piece, word `j` of vector `i` becomes word `i` of vector `j`.
+    #[inline(always)]
+    fn transpose_u16(self, mut vectors: [Self::Vector; 8]) -> [Self::Vector; 8] {
+        for _ in 0..3 {
+            let from = vectors;
+            for i in 0..4 {
+                [vectors[2 * i], vectors[2 * i + 1]] = self.interleave_u16(from[i], from[i + 4]);
+            }
+        }
+        vectors
     }
 
     /// Hints that some memory will be needed soon. Any address is harmless.
@@ -137,8 +161,6 @@ pub(crate) trait Compress: Simd {
     type Choice: Copy;
 
     fn splat<W: Word>(self, word: u32) -> Self::Vector;
-    /// `a & !b`.
-    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn subtract<W: Word>(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_left<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
     fn shift_right<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;

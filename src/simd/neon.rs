@@ -29,7 +29,7 @@ impl Neon {
 
 impl Simd for Neon {
     type Vector = V;
-    const NATIVE_POPCOUNT: bool = true;
+    const COUNTED_BITS: usize = 8;
 
     #[inline(never)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
@@ -40,12 +40,20 @@ impl Simd for Neon {
         fn and(a: V, b: V) -> V = vandq_u8(a, b);
         fn or(a: V, b: V) -> V = vorrq_u8(a, b);
         fn xor(a: V, b: V) -> V = veorq_u8(a, b);
-        fn is_zero(a: V) -> bool = vmaxvq_u32(cast(a)) == 0;
+        fn and_not(a: V, b: V) -> V = vbicq_u8(a, b);
+        fn shift_left_u64(a: V, by: u32) -> V = cast(vshlq_u64(cast(a), vdupq_n_s64(by.into())));
+        fn shift_right_u64(a: V, by: u32) -> V = cast(vshlq_u64(cast(a), vdupq_n_s64(-i64::from(by))));
+        fn sums_u8(vectors: [V; 4]) -> [u16; 8] = {
+            let first = vpaddq_u16(vpaddlq_u8(vectors[0]), vpaddlq_u8(vectors[1]));
+            let halves = vpaddq_u16(first, vpaddq_u16(vpaddlq_u8(vectors[2]), vpaddlq_u8(vectors[3])));
+            cast(vpaddq_u16(halves, vdupq_n_u16(0)))
+        };
+        fn pair_sums_u8(a: V) -> V = cast(vpaddlq_u8(a));
+        fn interleave_u8(a: V, b: V) -> [V; 2] = [vzip1q_u8(a, b), vzip2q_u8(a, b)];
         fn popcount_u8(a: V) -> V = vcntq_u8(a);
         fn add_u8(a: V, b: V) -> V = vaddq_u8(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = vqaddq_u8(a, b);
         fn saturating_add_u16(a: V, b: V) -> V = cast(vqaddq_u16(cast(a), cast(b)));
-        fn split_u16(a: V) -> [V; 2] = cast([vandq_u16(cast(a), vdupq_n_u16(255)), vshrq_n_u16(cast(a), 8)]);
         fn interleave_u16(a: V, b: V) -> [V; 2] = cast([vzip1q_u16(cast(a), cast(b)), vzip2q_u16(cast(a), cast(b))]);
     }
 
@@ -61,7 +69,6 @@ impl Compress for Neon {
 
     intrinsics! {
         fn splat<W>(word: u32) -> V = if W::NARROW { cast(vdupq_n_u16(word as u16)) } else { cast(vdupq_n_u32(word)) };
-        fn and_not(a: V, b: V) -> V = vbicq_u8(a, b);
         fn subtract<W>(a: V, b: V) -> V =
             if W::NARROW { cast(vsubq_u16(cast(a), cast(b))) } else { cast(vsubq_u32(cast(a), cast(b))) };
         fn keep_where_nonzero<W>(a: V, test: V) -> V =

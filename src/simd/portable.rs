@@ -1,34 +1,64 @@
-//! Plain Rust on 16-byte arrays, which the compiler vectorises as far as the target allows.
+//! Plain Rust on arrays, which the compiler vectorises as far as the target allows.
 
 use super::Simd;
 use bytemuck::{Pod, cast};
 
-type V = [u16; 8];
-
+/// Vectors of this many pieces. The portable kernel has one; the tests model wider ones too.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable;
+pub struct Portable<const PIECES: usize>;
+
+pub type Pieces<const PIECES: usize> = [[u16; 8]; PIECES];
+
+/// Combines two vectors lane by lane, where a piece is `N` lanes of `T`.
+#[inline(always)]
+pub fn each<T: Pod, const N: usize, const PIECES: usize>(
+    mut a: Pieces<PIECES>,
+    b: Pieces<PIECES>,
+    operation: impl Fn(T, T) -> T,
+) -> Pieces<PIECES> {
+    for (piece, other) in a.iter_mut().zip(b) {
+        let mut lanes: [T; N] = cast(*piece);
+        let others: [T; N] = cast(other);
+        for i in 0..N {
+            lanes[i] = operation(lanes[i], others[i]);
+        }
+        *piece = cast(lanes);
+    }
+    a
+}
 
 #[inline(always)]
-fn each<T: Pod, const N: usize>(a: V, b: V, operation: impl Fn(T, T) -> T) -> V {
-    let (mut a, b): ([T; N], [T; N]) = (cast(a), cast(b));
-    for i in 0..N {
-        a[i] = operation(a[i], b[i]);
+fn interleave<T: Pod, const N: usize, const PIECES: usize>(
+    a: Pieces<PIECES>,
+    b: Pieces<PIECES>,
+) -> [Pieces<PIECES>; 2] {
+    let mut halves = [a; 2];
+    for piece in 0..PIECES {
+        let sources: [[T; N]; 2] = cast([a[piece], b[piece]]);
+        for (half, vector) in halves.iter_mut().enumerate() {
+            let mut lanes = sources[0];
+            for (i, lane) in lanes.iter_mut().enumerate() {
+                *lane = sources[i % 2][half * N / 2 + i / 2];
+            }
+            vector[piece] = cast(lanes);
+        }
     }
-    cast(a)
+    halves
 }
 
 macro_rules! lane_by_lane {
     ($($name:ident: [$lane:ty; $lanes:literal] = $operation:expr;)*) => {$(
         #[inline(always)]
-        fn $name(self, a: V, b: V) -> V {
-            each::<$lane, $lanes>(a, b, $operation)
+        fn $name(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+            each::<$lane, $lanes, PIECES>(a, b, $operation)
         }
     )*};
 }
 
-impl Simd for Portable {
-    type Vector = V;
-    const NATIVE_POPCOUNT: bool = false;
+impl<const PIECES: usize> Simd for Portable<PIECES> {
+    type Vector = Pieces<PIECES>;
+    /// The widest model follows AVX-512.
+    const COUNTED_BITS: usize = if PIECES == 4 { 8 } else { 4 };
 
     #[inline(never)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
@@ -37,6 +67,7 @@ impl Simd for Portable {
 
     lane_by_lane! {
         and: [u64; 2] = |a, b| a & b;
+        and_not: [u64; 2] = |a, b| a & !b;
         or: [u64; 2] = |a, b| a | b;
         xor: [u64; 2] = |a, b| a ^ b;
         add_u8: [u64; 2] = u64::wrapping_add;
@@ -45,35 +76,52 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn is_zero(self, a: V) -> bool {
-        cast::<V, u128>(a) == 0
+    fn shift_left_u64(self, a: Self::Vector, by: u32) -> Self::Vector {
+        each::<u64, 2, PIECES>(a, a, |lane, _| lane << by)
     }
 
     #[inline(always)]
-    fn popcount_u8(self, a: V) -> V {
+    fn shift_right_u64(self, a: Self::Vector, by: u32) -> Self::Vector {
+        each::<u64, 2, PIECES>(a, a, |lane, _| lane >> by)
+    }
+
+    #[inline(always)]
+    fn popcount_u8(self, a: Self::Vector) -> Self::Vector {
         const EACH_BYTE: u64 = u64::MAX / 255;
-        each::<u64, 2>(a, a, |bits, _| {
+        each::<u64, 2, PIECES>(a, a, |bits, _| {
+            debug_assert!(Self::COUNTED_BITS == 8 || bits & (0xf0 * EACH_BYTE) == 0);
             let pairs = bits - (bits >> 1 & (0x55 * EACH_BYTE));
             let nibbles = (pairs & (0x33 * EACH_BYTE)) + (pairs >> 2 & (0x33 * EACH_BYTE));
-            (nibbles + (nibbles >> 4)) & (0x0f * EACH_BYTE)
+            if Self::COUNTED_BITS == 4 { nibbles } else { (nibbles + (nibbles >> 4)) & (0x0f * EACH_BYTE) }
         })
     }
 
     #[inline(always)]
-    fn split_u16(self, a: V) -> [V; 2] {
-        [
-            each::<u16, 8>(a, a, |word, _| word.to_le() & 255),
-            each::<u16, 8>(a, a, |word, _| word.to_le() >> 8),
-        ]
+    fn sums_u8(self, vectors: [Self::Vector; 4]) -> [u16; 8] {
+        let mut sums = [0; 8];
+        for (sum, vector) in sums.iter_mut().zip(&vectors) {
+            *sum = bytemuck::bytes_of(vector).iter().map(|&byte| u32::from(byte)).sum::<u32>() as u16;
+        }
+        sums
     }
 
     #[inline(always)]
-    fn interleave_u16(self, a: V, b: V) -> [V; 2] {
-        [[a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]], [a[4], b[4], a[5], b[5], a[6], b[6], a[7], b[7]]]
+    fn pair_sums_u8(self, a: Self::Vector) -> Self::Vector {
+        each::<u16, 8, PIECES>(a, a, |word, _| (word & 255) + (word >> 8))
     }
 
     #[inline(always)]
-    fn join_pieces(self, pieces: [[u8; 16]; 4]) -> V {
-        cast(pieces[0])
+    fn join_pieces(self, pieces: [[u8; 16]; 4]) -> Self::Vector {
+        std::array::from_fn(|piece| cast(pieces[piece]))
+    }
+
+    #[inline(always)]
+    fn interleave_u8(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2] {
+        interleave::<u8, 16, PIECES>(a, b)
+    }
+
+    #[inline(always)]
+    fn interleave_u16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2] {
+        interleave::<u16, 8, PIECES>(a, b)
     }
 }

@@ -111,3 +111,19 @@ fn an_estimate_reports_time_and_memory() {
     }
     assert!(desk.run("estimate 8").ok().contains("measured by running the whole count"));
 }
+
+#[test]
+fn the_ring_takes_only_empty_boards_of_even_size() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("12 --method ring --unique").ok(), "1787\n");
+    desk.run("13 --method ring").fails(2, "n = 13 is odd");
+    desk.run("estimate 25 --method ring").fails(2, "n = 25 is odd");
+    for constraint in ["--place 0,3", "--white-rows 3c3", "--by-column"] {
+        desk.run(&format!("12 --method ring {constraint}")).fails(2, "empty board");
+    }
+    let range = desk.run("8..10 --method ring --format json");
+    assert_eq!([0, 1, 2].map(|place| range.json()[place]["method"] == "ring"), [true, false, true]);
+    assert!(range.err.contains("even sizes"), "{range:?}");
+    assert_eq!(desk.run("estimate 24 --seconds 1 --format json").json()["method"], "ring");
+    assert_eq!(desk.run("scale 12 --method ring --runs 1 --format json").json()["method"], "ring");
+}

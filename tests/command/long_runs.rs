@@ -33,20 +33,20 @@ impl Desk {
 fn repeated_kills_lose_nothing_whatever_the_threads_and_kernel() {
     let (desk, kernels) = (Desk::new(), Kernel::available());
     for (threads, kernel) in [2, 1, 7, 3, 64].into_iter().zip(kernels.iter().cycle()) {
-        let mut child = desk.start_and_watch(&format!("19 --threads {threads} --kernel {kernel}"), "j");
+        let mut child = desk.start_and_watch(&format!("18 --threads {threads} --kernel {kernel}"), "j");
         child.kill().unwrap();
         child.wait().unwrap();
     }
     let outcome = desk.run("count --journal j");
-    assert!(outcome.ok() == "4968057848\n" && outcome.err.contains("resumed with"), "{outcome:?}");
+    assert!(outcome.ok() == "666090624\n" && outcome.err.contains("resumed with"), "{outcome:?}");
 }
 
 #[test]
 fn signals_save_and_stop_and_a_second_writer_is_refused() {
     let desk = Desk::new();
     for (signal, status) in [("INT", 130), ("TERM", 143)] {
-        let child = desk.start_and_watch("24 --shard 1/900 --threads 1 --kernel portable", signal);
-        desk.run(&format!("24 --journal {signal}")).fails(1, "in use");
+        let child = desk.start_and_watch("22 --shard 1/9 --threads 1", signal);
+        desk.run(&format!("22 --journal {signal}")).fails(1, "in use");
         desk.signal(&child, signal);
         let output = child.wait_with_output().unwrap();
         assert!(output.status.code() == Some(status) && output.stdout.is_empty(), "{output:?}");
@@ -139,4 +139,30 @@ fn totals_beyond_the_confirmed_ones_are_labelled() {
     let outcome = desk.run("merge synthetic");
     assert!(outcome.ok() == "295147905179352825856\n" && outcome.err.contains("unconfirmed"), "{outcome:?}");
     assert!(outcome.err.contains("nqueens audit synthetic"));
+}
+
+#[test]
+fn a_count_that_was_begun_with_the_split_goes_on_with_it() {
+    let desk = Desk::new();
+    let header = include_str!("../samples/headers.txt").lines().find(|line| line.contains(" n=24 ")).unwrap();
+    let is_ring = |journal: &str| desk.read(journal).contains("method=ring");
+    desk.run("24 --shard 44000/100000 --journal fresh-1").ok();
+    assert!(is_ring("fresh-1"));
+
+    // One shard of an earlier release has begun, and the next has no journal yet.
+    desk.write("old-0", format!("{header}\n"));
+    assert!(desk.run("24 --shard 44000/100000 --journal old-0").err.contains("split method"));
+    assert!(desk.run("24 --shard 44001/100000 --journal old-1").err.contains("with which old-0 was begun"));
+    desk.run("merge old-0 old-1").fails(3, "incomplete: 2 of 44613");
+    desk.run("24 --shard 44001/100000 --journal fresh-2").ok();
+    assert!(is_ring("fresh-2"));
+
+    if cfg!(target_os = "linux") {
+        std::fs::create_dir(desk.path("nqueens")).unwrap();
+        desk.write("nqueens/n24-auto.journal", desk.read("old-0"));
+        let mut child = desk.start("24 --threads 1");
+        let note = BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(note.contains("1 units of the split method"), "{note}");
+    }
 }

@@ -230,7 +230,8 @@ fn sums_go_past_64_bits_but_never_wrap() {
 #[test]
 fn audits_agree_with_true_records_and_name_a_false_one() {
     let folder = Folder::new();
-    for ((method, kernel), scalar) in routes().into_iter().flat_map(|route| [(route, false), (route, true)]) {
+    let routes = routes().into_iter().chain([(Method::Ring, Kernel::Auto)]);
+    for ((method, kernel), scalar) in routes.flat_map(|route| [(route, false), (route, true)]) {
         let path = folder.file("audited", "");
         let work =
             Counter::new().method(method).kernel(kernel).journal(&path).count(&empty(10)).unwrap().work;
@@ -319,6 +320,7 @@ fn the_sample_journals_resume_and_pass_an_audit() {
         (include_str!("../samples/split-12.journal"), 14_200),
         (include_str!("../samples/split-13.journal"), 73_712),
         (include_str!("../samples/split-11-placed.journal"), 350),
+        (include_str!("../samples/ring-14.journal"), 365_596),
         (include_str!("../samples/bitboard-9.journal"), 352),
         (include_str!("../samples/flags-6.journal"), 4),
     ];

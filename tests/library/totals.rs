@@ -67,6 +67,7 @@ fn larger_totals_match() {
 #[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn the_largest_totals_in_reach_match() {
     assert_eq!([19, 20, 21, 22].map(|n| n_queens::count(n).unwrap()), TOTALS[19..]);
+    assert_eq!(count(&empty(20), (Method::Ring, Kernel::Auto)), TOTALS[20]);
     assert_eq!([16, 17, 18, 19].map(|n| count(&empty(n), (Method::Bitboard, Kernel::Auto))), TOTALS[16..=19]);
 }
 
@@ -89,6 +90,7 @@ fn row_sets_match() {
         (22, 0x1ed920, 1120785),
         (23, 0x6b5198, 34613144),
         (24, 0x81fad1, 200655069),
+        (24, 0x9f8fc7, 675762),
     ];
     check_row_sets(&Kernel::available(), &cases);
 }
@@ -110,6 +112,10 @@ fn the_largest_row_sets_match() {
         (28, 0xcef1e07, 56811680571),
         (29, 0x1908e7f4, 665234541522),
         (30, 0xa198e57, 2050626172838),
+        (28, 0x7c2cf3f, 2011145141),
+        (28, 0xf778fb9, 239161),
+        (30, 0x16b7e43b, 503551687923),
+        (30, 0x3f17bb63, 3381664927),
     ];
     check_row_sets(&[Kernel::Auto], &cases);
 }
@@ -134,4 +140,29 @@ fn counts_by_column_match() {
         assert_eq!(by_column(11), [96, 219, 209, 295, 346, 350, 346, 295, 209, 219, 96]);
         assert_eq!((by_column(0), by_column(1)), (vec![], vec![1]));
     }
+}
+
+#[test]
+fn the_ring_gives_the_published_totals_of_even_boards() {
+    for (kernel, n) in
+        Kernel::available().into_iter().flat_map(|kernel| (0..=16).step_by(2).map(move |n| (kernel, n)))
+    {
+        let count =
+            Counter::new().method(Method::Ring).kernel(kernel).threads(1 + n % 3).count(&empty(n)).unwrap();
+        assert_eq!((count.total, count.work.method), (TOTALS[n], Method::Ring), "{kernel}, n = {n}");
+    }
+    assert_eq!(count(&empty(18), (Method::Ring, Kernel::Auto)), TOTALS[18]);
+    assert_eq!(Counter::new().method(Method::Ring).count_classes(&empty(12)).unwrap().classes, 1787);
+}
+
+#[test]
+fn one_term_is_shared_among_threads() {
+    let mut board = empty(26);
+    board.keep_white_rows(0x30fe6b5).unwrap();
+    let started = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
+    let counted = started.clone();
+    let count_start = move |_| _ = counted.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    let count = Counter::new().threads(3).on_thread_start(count_start).count(&board).unwrap();
+    assert_eq!((count.total, count.work.units), (263_023_404, 1));
+    assert_eq!(started.load(std::sync::atomic::Ordering::Relaxed), 3);
 }

@@ -100,3 +100,27 @@ impl<'a> WithSimd for &'a Bitboard {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Square;
+    use crate::simd::Cpu;
+
+    #[test]
+    fn every_width_of_vector_and_lane_gives_the_scalar_sums() {
+        let solution = crate::construct(24).unwrap().unwrap();
+        let wide = (4..14).fold(Problem::open(24), |problem, row| {
+            problem.with_queen(Square { row, column: solution[row] })
+        });
+        for problem in [Problem::open(12), wide] {
+            let bitboard = Bitboard::new(&problem);
+            let sums = |route| {
+                bitboard.worker(route).count(&Vec::from_iter(0..bitboard.len()), &Cancel::new()).unwrap()
+            };
+            let expected = sums(Route::Scalar);
+            assert!(expected.iter().any(|&sum| sum > 0));
+            Cpu::with_model().for_each(|cpu| assert_eq!(sums(Route::Fastest(cpu)), expected, "{cpu:?}"));
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! Layers: the terms and cells with one number of white queens, their symmetry rules and weights.
 
-use super::side::{Axis, Colour, Packed, Parity, Side};
-use super::spread::SpreadLaw;
+use super::law::SpreadLaw;
+use super::side::{Axis, Colour, Parity, Side};
 use crate::board::Problem;
 
 /// Which rules choose one solution to stand for its images.
@@ -36,8 +36,6 @@ pub struct Reach {
     pub odd_rows: usize,
     /// By parity.
     pub columns: [usize; 2],
-    /// The odd columns below this rank weigh alike, and so do the rest.
-    pub untied_odd_columns: usize,
 }
 
 /// A side's *rank* is its place in its list.
@@ -49,14 +47,9 @@ pub struct Layer {
     reaches: Vec<Reach>,
     /// By colour.
     laws: [SpreadLaw; 2],
-    /// By colour and parity, the rank of each packed set of columns.
-    ranks: [[Vec<u16>; 2]; 2],
 }
 
 impl Layer {
-    /// The rank of columns that are in no cell.
-    pub const UNRANKED: u16 = u16::MAX;
-
     /// The layers that may hold solutions, from the middle outwards.
     pub fn all(problem: &Problem) -> Vec<Self> {
         let (n, symmetry, axes) = (problem.size(), Symmetry::of(problem), Axis::all(problem));
@@ -86,10 +79,8 @@ impl Layer {
         }
         let laws = Colour::BOTH.map(|colour| SpreadLaw::new(&sides, colour));
         laws.iter().all(SpreadLaw::allows_any).then(|| {
-            let ranks =
-                Colour::BOTH.map(|colour| [&sides[2], &sides[3]].map(|columns| ranks(n, columns, colour)));
             let reaches = sides[0].iter().map(|even_rows| reach(symmetry, &sides, even_rows.key)).collect();
-            Self { symmetry, sides, reaches, laws, ranks }
+            Self { symmetry, sides, reaches, laws }
         })
     }
 
@@ -105,11 +96,6 @@ impl Layer {
         &self.sides[2 + parity as usize]
     }
 
-    /// The rank of each [`Packed`] set of columns that this colour may use.
-    pub fn ranks(&self, colour: Colour, parity: Parity) -> &[u16] {
-        &self.ranks[colour as usize][parity as usize]
-    }
-
     pub fn reach(&self, even_rows: usize) -> Reach {
         self.reaches[even_rows]
     }
@@ -122,7 +108,7 @@ impl Layer {
 
     /// How many solutions, times the divisor, each solution of a cell within reach stands for.
     #[inline(always)]
-    pub fn weight(&self, ranks: [usize; 4]) -> u64 {
+    pub fn weight(&self, ranks: [usize; 4]) -> u32 {
         let side = |kind: usize| &self.sides[kind][ranks[kind]];
         let is_tied = |kind: usize| side(kind).key == side(0).key;
         match self.symmetry {
@@ -135,14 +121,6 @@ impl Layer {
     }
 }
 
-fn ranks(n: usize, columns: &[Side], colour: Colour) -> Vec<u16> {
-    let mut ranks = vec![Layer::UNRANKED; 1 << n.div_ceil(2)];
-    for (rank, side) in columns.iter().enumerate() {
-        ranks[Packed::from(side.lines(colour)).0 as usize] = rank as u16;
-    }
-    ranks
-}
-
 fn reach(symmetry: Symmetry, sides: &[Vec<Side>; 4], key: u32) -> Reach {
     let within = |kind: usize, limit: u32| match (symmetry, kind) {
         (Symmetry::EvenBoard, _) | (Symmetry::OddBoard, 2) => {
@@ -150,9 +128,5 @@ fn reach(symmetry: Symmetry, sides: &[Vec<Side>; 4], key: u32) -> Reach {
         }
         _ => sides[kind].len(),
     };
-    Reach {
-        odd_rows: within(1, key + 1),
-        columns: [within(2, key + 1), within(3, key + 1)],
-        untied_odd_columns: within(3, key),
-    }
+    Reach { odd_rows: within(1, key + 1), columns: [within(2, key + 1), within(3, key + 1)] }
 }

@@ -1,49 +1,33 @@
-//! The bit-sliced colour split. docs/methods.md derives it and defines its words.
+//! The colour split. docs/methods.md derives it and defines its words.
 //!
-//! `layer` and `side` hold the mathematics, and `scalar` computes it plainly. The other files are
-//! the fast kernel, which `worker` drives.
+//! This file, `side`, `layer` and `law` say what the units are, and `deal` which shard each belongs to.
+//! Journals depend on all of that, so it is frozen. `jobs` and `scalar` are two ways to compute a unit.
 
-mod cost;
-mod fold;
-mod found;
-mod join;
-mod lanes;
+mod deal;
+mod jobs;
+mod law;
 mod layer;
-mod probes;
-mod quarter;
 mod scalar;
 mod side;
-mod slots;
-mod sparse;
-mod spread;
-#[cfg(feature = "bench")]
-pub mod stages;
-mod sweep;
-mod table;
-mod tally;
 #[cfg(test)]
-mod tests;
-mod thinning;
-mod tile;
-mod tuning;
-mod worker;
+pub mod tests;
 
-use super::{Family, Route, Units, Worker};
+use super::{Route, Units, Worker, products};
 use crate::Cancel;
 use crate::board::Problem;
-use crate::simd::{Simd, WithSimd};
-use cost::LayerCost;
+use deal::LayerWeights;
+use jobs::{LayerCost, SplitProducts};
 use layer::Layer;
 use side::Colour;
 use std::ops::Range;
-use tuning::{Retune, Tuning};
-use worker::SplitWorker;
+use std::sync::OnceLock;
 
 pub struct Split {
     problem: Problem,
     layers: Vec<Layer>,
-    /// By layer.
+    /// By layer, like the next.
     costs: Vec<LayerCost>,
+    weights: OnceLock<Vec<LayerWeights>>,
     strips: Vec<Strip>,
     units: usize,
 }
@@ -57,9 +41,17 @@ struct Strip {
 
 /// Some terms of a layer, by their sides' ranks.
 struct Unit<'a> {
+    layer_number: usize,
     layer: &'a Layer,
     even_rows: usize,
     odd_rows: Range<usize>,
+}
+
+impl Unit<'_> {
+    /// The odd rows of the terms that the spread law lets have solutions.
+    fn live_terms(&self) -> impl Iterator<Item = usize> {
+        self.odd_rows.clone().filter(|&odd_rows| self.layer.is_live(self.even_rows, odd_rows))
+    }
 }
 
 impl Split {
@@ -87,7 +79,7 @@ impl Split {
             }
         }
         let costs = layers.iter().map(|layer| LayerCost::new(&problem, layer)).collect();
-        Self { problem, layers, costs, strips, units }
+        Self { problem, layers, costs, weights: OnceLock::new(), strips, units }
     }
 
     fn strip_of(&self, unit: usize) -> usize {
@@ -100,7 +92,7 @@ impl Split {
         let layer = &self.layers[strip.layer];
         let even_rows = layer.even_rows().len() - 1 - (unit - strip.first_unit);
         let odd_rows = strip.odd_rows.start..strip.odd_rows.end.min(layer.reach(even_rows).odd_rows);
-        Unit { layer, even_rows, odd_rows }
+        Unit { layer_number: strip.layer, layer, even_rows, odd_rows }
     }
 }
 
@@ -117,8 +109,14 @@ impl Units for Split {
     }
 
     fn cost(&self, unit: usize) -> f64 {
-        let Unit { layer, even_rows, odd_rows } = self.unit(unit);
-        self.costs[self.strips[self.strip_of(unit)].layer].unit(layer, even_rows, odd_rows)
+        let unit = self.unit(unit);
+        self.costs[unit.layer_number].unit(&unit)
+    }
+
+    fn shard_weight(&self, unit: usize) -> f64 {
+        let weigh = || self.layers.iter().map(|layer| LayerWeights::new(&self.problem, layer)).collect();
+        let Unit { layer_number, layer, even_rows, odd_rows } = self.unit(unit);
+        self.weights.get_or_init(weigh)[layer_number].unit(layer, even_rows, odd_rows)
     }
 
     fn divisor(&self) -> u128 {
@@ -131,32 +129,17 @@ impl Units for Split {
         rows.map(|side| side.lines(Colour::White).0).chain(strips).collect()
     }
 
-    fn family(&self, unit: usize) -> Family {
-        let id = self.strip_of(unit);
-        let strip = &self.strips[id];
-        Family { id, setup_cost: self.costs[strip.layer].setup(strip.odd_rows.clone()) }
+    #[cfg(any(test, feature = "bench"))]
+    fn layer(&self, unit: usize) -> Option<usize> {
+        Some(self.unit(unit).layer.odd_rows()[0].lines(Colour::White).len())
+    }
+
+    fn is_divisible(&self) -> bool {
+        true
     }
 
     fn worker(&self, route: Route) -> Box<dyn Worker + '_> {
-        match route {
-            Route::Fastest(cpu) => cpu.run(NewWorker { split: self, retune: &|tuning, _| tuning }),
-            Route::Detour(cpu) => cpu.run(NewWorker { split: self, retune: &Tuning::detour }),
-            Route::Scalar => {
-                Box::new(|unit, cancel: &Cancel| scalar::count_unit(&self.problem, &self.unit(unit), cancel))
-            }
-        }
-    }
-}
-
-struct NewWorker<'a> {
-    split: &'a Split,
-    retune: Retune<'a>,
-}
-
-impl<'a> WithSimd for NewWorker<'a> {
-    type Output = Box<dyn Worker + 'a>;
-
-    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        Box::new(SplitWorker::new(simd, self.split, self.retune))
+        let scalar = |unit, cancel: &Cancel| scalar::count_unit(&self.problem, &self.unit(unit), cancel);
+        products::worker(route, SplitProducts::new(self), scalar)
     }
 }

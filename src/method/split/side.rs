@@ -12,14 +12,13 @@ pub enum Colour {
 impl Colour {
     pub const BOTH: [Self; 2] = [Self::White, Self::Black];
 
-    /// Probes stand in the even rows, so on this colour in these columns.
-    pub fn probe_columns(self) -> Parity {
-        Parity::of(self as usize)
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
     }
 
-    /// Lanes stand in the odd rows, so on this colour in these columns.
-    pub fn lane_columns(self) -> Parity {
-        Parity::of(1 + self as usize)
+    /// The columns in which this colour's queens of these rows stand.
+    pub fn columns_of(self, rows: Parity) -> Parity {
+        Parity::of(rows as usize + self as usize)
     }
 
     /// The lines that cross `line` on this colour.
@@ -44,23 +43,13 @@ impl Parity {
     }
 }
 
-/// Lines of one parity, packed: bit `j` is line `2j` or `2j + 1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Packed(pub u32);
-
-impl From<Lines> for Packed {
-    fn from(lines: Lines) -> Self {
-        Self(lines.iter().fold(0, |packed, line| packed | 1 << (line / 2)))
-    }
-}
-
 /// Lines of one parity, dealt out to the two colours.
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
     /// By colour.
     lines: [Lines; 2],
     /// The side as a number in which the more central lines are the higher bits. Sides that are
-    /// close in it agree in their central lines, and so share prefixes.
+    /// close in it agree in their central lines, and so share their lists.
     pub number: u32,
     /// The same for all sides that the symmetry rules treat as equal.
     pub key: u32,

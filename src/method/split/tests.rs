@@ -1,83 +1,65 @@
-//! The kernel against the scalar split, on every instruction set that this CPU has.
+//! The split against the scalar search, stored journals and ColorSplit, on every instruction set.
 
-use super::join::Term;
-use super::lanes::{LaneCell, Lanes, Source};
-use super::quarter::{Quarter, Row};
-use super::side::{Colour, Packed, Parity};
-use super::table::{SATURATED, Table};
-use super::tally::{Job, Tally};
-use super::thinning::Thinning;
-use super::tuning::{Shape, Tuning};
-use super::worker::SplitWorker;
-use super::{NewWorker, Split, scalar};
+use super::Split;
+use super::jobs::SplitProducts;
+use super::side::{Colour, Parity};
 use crate::board::{Lines, Problem};
-use crate::method::{Route, Units, Worker};
-use crate::simd::{Cpu, Simd, WithSimd, vectorised};
+use crate::method::colour::NewMultiplier;
+use crate::method::colour::tests::{at_full_pace, each_kernel};
+use crate::method::products::Products;
+use crate::method::{Route, Units};
+use crate::simd::Cpu;
 use crate::{Board, Cancel};
 
-/// In batches of up to three units, so that lanes are both stored and streamed.
-fn sums(split: &Split, mut worker: Box<dyn Worker + '_>) -> Vec<u128> {
-    let units = Vec::from_iter(0..split.len());
-    let families = units.chunk_by(|&a, &b| split.family(a).id == split.family(b).id);
-    families
-        .flat_map(|family| family.chunks(3))
-        .flat_map(|batch| worker.count(batch, &Cancel::new()).unwrap())
-        .collect()
+fn sums(split: &Split, route: Route) -> Vec<u128> {
+    split.worker(route).count(&Vec::from_iter(0..split.len()), &Cancel::new()).unwrap()
 }
 
-fn with_white_rows(n: usize, rows: u64) -> Problem {
-    let mut board = Board::new(n).unwrap();
-    board.keep_white_rows(rows).unwrap();
+fn with_white_rows(problem: &Problem, rows: Lines) -> Problem {
+    let mut board = Board::from(problem);
+    board.keep_white_rows(rows.0).unwrap();
     (&board).into()
 }
 
-fn check_every_tuning(problem: &Problem) {
+fn check_tunings(problem: &Problem, tunings: u64) {
     let split = Split::new(problem);
-    let expected = sums(&split, split.worker(Route::Scalar));
+    let expected = sums(&split, Route::Scalar);
     assert!(expected.iter().any(|&sum| sum > 0));
-    for (cpu, choice) in Cpu::all().flat_map(|cpu| (0..72).map(move |choice| (cpu, choice))) {
-        let retune = |_, shape: &Shape| Tuning {
-            probe_depth: shape.probes.rows.min(choice % 3),
-            lane_depth: shape.lanes.rows.min(choice / 3 % 4),
-            groups: 2 + choice / 12 % 3,
-            sparse: choice >= 36,
-        };
-        let worker = cpu.run(NewWorker { split: &split, retune: &retune });
-        assert_eq!(sums(&split, worker), expected, "{cpu:?}, tuning {choice}");
-    }
+    each_kernel(tunings, |kernel, name| {
+        let mut products = SplitProducts::new(&split);
+        let sum = |unit| at_full_pace(|pace| products.sum(unit, kernel, pace)).unwrap();
+        assert_eq!((0..split.len()).map(sum).collect::<Vec<_>>(), expected, "{name} on {problem:?}");
+    });
 }
 
 /// Small enough to run under emulation.
 #[test]
 fn no_kernel_or_tuning_changes_a_units_sum() {
-    check_every_tuning(&Problem::open(9));
+    check_tunings(&Problem::open(9), 12);
+    check_tunings(&with_white_rows(&Problem::open(16), Lines(0x6cb1)), 12);
 }
 
 #[test]
 fn tunings_agree_on_larger_and_constrained_boards() {
-    let mut constrained = Board::new(12).unwrap();
+    let mut constrained = Board::new(13).unwrap();
     constrained.place(5, 2).and(constrained.block(6, 6)).unwrap();
-    for problem in [Problem::open(11), Problem::open(12), (&constrained).into(), with_white_rows(16, 0x6cb1)]
-    {
-        check_every_tuning(&problem);
+    for problem in [Problem::open(12), Problem::open(13), (&constrained).into()] {
+        check_tunings(&problem, 8);
     }
+    // Several bands of bases, and lists of many slabs.
+    check_tunings(&with_white_rows(&Problem::open(22), Lines(0x1ed920)), 4);
 }
 
 #[test]
-fn the_audits_detour_takes_another_depth_to_the_same_sums() {
-    let split = Split::new(&Problem::open(14));
-    let checked = |tuning: Tuning, shape: &Shape| {
-        assert_ne!(tuning.detour(shape).lane_depth, tuning.lane_depth);
-        tuning.detour(shape)
-    };
+fn the_audits_detour_comes_to_the_same_sums() {
+    let split = Split::new(&Problem::open(15));
     for cpu in Cpu::all() {
-        let detour = sums(&split, cpu.run(NewWorker { split: &split, retune: &checked }));
-        assert_eq!(detour, sums(&split, split.worker(Route::Fastest(cpu))));
+        assert_eq!(sums(&split, Route::Detour(cpu)), sums(&split, Route::Fastest(cpu)));
     }
 }
 
 #[test]
-fn every_layer_of_the_largest_boards_has_a_tuning() {
+fn every_layer_of_the_largest_boards_has_a_cost() {
     for n in [31, 32] {
         let split = Split::new(&Problem::open(n));
         assert!(
@@ -86,124 +68,15 @@ fn every_layer_of_the_largest_boards_has_a_tuning() {
     }
 }
 
-/// Tallies two made-up quarters of `rows` rows and columns, in which no queen attacks any other.
-struct AllCompatible {
-    rows: usize,
-    sparse: bool,
-}
-
-impl WithSimd for AllCompatible {
-    type Output = u16;
-
-    fn with_simd<S: Simd>(self, simd: S) -> u16 {
-        let quarter = |diagonal| {
-            let row = Row {
-                usable: Packed((1 << self.rows) - 1),
-                falling: diagonal,
-                rising: diagonal,
-                code_step: 0,
-            };
-            Quarter { rows: vec![row; self.rows], given: Packed(0) }
-        };
-        let (ranks, padding) = (&vec![0; 1 << self.rows], if self.sparse { 1 } else { 8 });
-        let (quarters, thinning) = (&[quarter(0)], &Thinning::none());
-        let source = Source { n: 16, quarters, ranks, reach: 1, depth: 0, padding, thinning };
-        let tuning = Tuning { probe_depth: 0, lane_depth: 0, groups: 3, sparse: self.sparse };
-        let (job, mut table) = (
-            Job { source, tuning, forecast: Default::default(), stored: false, probe_ranks: ranks },
-            Table::default(),
-        );
-        table.reset::<S>(1, 1, 1).unwrap();
-        Tally::new(simd)
-            .count(&job, quarter(16), &mut Lanes::default(), &mut table, &Cancel::new(), &mut || {})
-            .unwrap();
-        table.term(0)[0]
-    }
-}
-
-#[test]
-fn full_byte_counters_are_topped_up_and_full_cells_saturate() {
-    for (cpu, sparse) in Cpu::all().flat_map(|cpu| [(cpu, false), (cpu, true)]) {
-        let counts = [4, 5, 6].map(|rows| cpu.run(AllCompatible { rows, sparse }));
-        // With five rows each byte gets 120 * 8 hits; with six the cell gets 720 * 720.
-        assert_eq!(counts, [24 * 24, 120 * 120, SATURATED], "{cpu:?}");
-    }
-}
-
-/// Counts the one term of a problem, changes its tables, and joins them again.
-struct Rejoin<'a>(&'a Split, &'a mut dyn FnMut(&mut [Table; 2]));
-
-impl WithSimd for Rejoin<'_> {
-    type Output = u128;
-
-    fn with_simd<S: Simd>(self, simd: S) -> u128 {
-        let (Self(split, change), cancel) = (self, Cancel::new());
-        let mut worker = SplitWorker::new(simd, split, &|tuning, _| tuning);
-        worker.count(&[0], &cancel).unwrap();
-        change(&mut worker.tables);
-        let term = Term { problem: &split.problem, layer: &split.layers[0], rows: [0, 0], index: 0 };
-        vectorised!(simd, term.join(simd, &worker.tables, &mut vec![], &cancel)).unwrap()
-    }
-}
-
-fn each_cell(table: &mut Table, mut change: impl FnMut(&mut u16)) {
-    for rank in 0..table.lane_cells as u16 {
-        let (start, cells) = (table.row_start(LaneCell { rank, term: 0 }), table.probe_cells);
-        table.counts_mut()[start..][..cells].iter_mut().for_each(&mut change);
-    }
-}
-
-#[test]
-fn saturated_cells_are_counted_again() {
-    let (split, mut rng) = (Split::new(&with_white_rows(16, 0x6cb1)), fastrand::Rng::with_seed(1));
-    for cpu in Cpu::all() {
-        let mut saturate = |count: &mut u16| *count = if rng.bool() { SATURATED } else { *count };
-        let mut change =
-            |tables: &mut [Table; 2]| tables.iter_mut().for_each(|table| each_cell(table, &mut saturate));
-        assert_eq!(cpu.run(Rejoin(&split, &mut change)), 4126);
-    }
-}
-
-#[test]
-fn dot_products_outgrow_32_bits() {
-    let split = Split::new(&with_white_rows(16, 0x6cb1));
-    let cells: usize = split.layers[0].reach(0).columns.iter().product();
-    for cpu in Cpu::all() {
-        for counts in [[7000, 7000], [8191, 7489], [32767, 32767], [32768, 1], [65534, 65534]] {
-            let mut fill = |tables: &mut [Table; 2]| {
-                (0..2).for_each(|i| each_cell(&mut tables[i], |count| *count = counts[i]))
-            };
-            assert_eq!(
-                cpu.run(Rejoin(&split, &mut fill)),
-                u128::from(counts[0]) * u128::from(counts[1]) * cells as u128
-            );
-        }
-    }
-}
-
 /// Adds up `weight(white columns)` over the solutions with these white rows, from the kernel's tables.
-fn weighted_by_columns(n: usize, rows: u64, weight: impl Fn(u64) -> u128) -> u128 {
-    let (split, mut sum) = (Split::new(&with_white_rows(n, rows)), 0);
+pub fn solutions_by_columns(problem: &Problem, rows: Lines, weight: impl Fn(Lines) -> u32 + Sync) -> u128 {
+    let split = Split::new(&with_white_rows(problem, rows));
     let Some(layer) = split.layers.first() else { return 0 };
-    let mut read = |tables: &mut [Table; 2]| {
-        for (even, even_side) in layer.columns(Parity::Even).iter().enumerate() {
-            for (odd, odd_side) in layer.columns(Parity::Odd).iter().enumerate() {
-                let count = |colour: Colour, row: usize, column: usize| match tables[colour as usize].term(0)
-                    [row * tables[colour as usize].stride + column]
-                {
-                    SATURATED => scalar::count_cell(&split.problem, layer, colour, [0, 0, even, odd]).into(),
-                    count => u128::from(count),
-                };
-                let solutions = count(Colour::White, odd, even) * count(Colour::Black, even, odd);
-                if solutions > 0 {
-                    sum += solutions
-                        * weight((even_side.lines(Colour::White) | odd_side.lines(Colour::White)).0);
-                }
-            }
-        }
-    };
-    Cpu::all().next().unwrap().run(Rejoin(&split, &mut read));
-    sum
+    let columns = |parity: Parity, rank: usize| layer.columns(parity)[rank].lines(Colour::White);
+    let weight =
+        |[.., even, odd]: [usize; 4]| weight(columns(Parity::Even, even) | columns(Parity::Odd, odd));
+    let kernel = &mut *Cpu::all().next().unwrap().run(NewMultiplier(&|_| 0));
+    at_full_pace(|pace| SplitProducts::new(&split).weighted_sum(0, weight, false, kernel, pace)).unwrap()
 }
 
 /// One of the 4096 partial sums of ColorSplit (github.com/SergeyChere/colorsplit-nqueens).
@@ -225,10 +98,10 @@ fn colorsplit_chunk(n: usize, chunk: u64) -> u128 {
         let flips = [rows, reversed(rows), all ^ rows, all ^ reversed(rows)];
         let orbit = std::collections::BTreeSet::from_iter(&flips[..if n.is_multiple_of(2) { 4 } else { 2 }]);
         let is_balanced = Lines(rows & even).len() == Lines(rows & odd).len() + n % 2;
-        let weight =
-            |columns| u128::from(rank(columns) > rank(rows)) + u128::from(rank(columns) >= rank(rows));
+        let own = rank(rows);
+        let weight = |Lines(columns)| u32::from(rank(columns) > own) + u32::from(rank(columns) >= own);
         if is_balanced && orbit.first() == Some(&&rows) {
-            orbit.len() as u128 * weighted_by_columns(n, rows, weight)
+            orbit.len() as u128 * solutions_by_columns(&Problem::open(n), Lines(rows), weight)
         } else {
             0
         }
@@ -277,10 +150,21 @@ fn parse_pins(line: &str) -> (Problem, [u32; 2], Vec<(usize, u128)>) {
 
 #[test]
 fn units_are_those_of_stored_journals() {
+    check_pins(|n| if n <= 22 { usize::MAX } else { 1 });
+}
+
+#[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
+fn all_pinned_units_are_those_of_stored_journals() {
+    check_pins(|_| usize::MAX);
+}
+
+/// Counts the cheapest `units(n)` of each board's pinned units.
+fn check_pins(units: impl Fn(usize) -> usize) {
     for line in
         include_str!("../../../tests/samples/split-units.txt").lines().filter(|line| !line.starts_with('#'))
     {
-        let (problem, checksums, sums) = parse_pins(line);
+        let (problem, checksums, mut sums) = parse_pins(line);
         let split = Split::new(&problem);
         let mut sides = crc32fast::Hasher::new();
         for layer in &split.layers {
@@ -293,12 +177,13 @@ fn units_are_those_of_stored_journals() {
         }
         let mut weights = crc32fast::Hasher::new();
         for unit in (0..split.len()).step_by(1 + split.len() / 50_000) {
-            weights.update(&(split.cost(unit) as u64).to_le_bytes());
+            weights.update(&(split.shard_weight(unit) as u64).to_le_bytes());
         }
         assert_eq!([sides.finalize(), weights.finalize()], checksums, "{line}");
         assert!(!sums.is_empty(), "{line}");
         let mut worker = split.worker(Route::Fastest(Cpu::all().next().unwrap()));
-        for (unit, sum) in sums {
+        sums.sort_by_key(|&(unit, _)| split.cost(unit) as u64);
+        for &(unit, sum) in sums.iter().take(units(problem.size())) {
             assert_eq!(worker.count(&[unit], &Cancel::new()).unwrap(), [sum], "unit {unit} of {line}");
         }
     }

@@ -104,7 +104,10 @@ impl Header {
                 rows: rows.split(',').map(row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == n)?,
             },
         };
-        let method = field("method")?.parse().ok().filter(|&method| method != Method::Auto)?;
+        let method = field("method")?
+            .parse()
+            .ok()
+            .filter(|&method: &Method| method != Method::Auto && method.check(&problem).is_ok())?;
         let (units, list) = (field("units")?.parse().ok()?, u32::from_str_radix(field("list")?, 16).ok()?);
         let subject = Subject { problem, method, units, list };
         Some(Self { subject, program: field("program")?.into(), kernel: field("kernel")?.into() })

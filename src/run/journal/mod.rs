@@ -4,12 +4,14 @@ mod format;
 mod ledger;
 mod merge;
 mod recorder;
+mod siblings;
 mod writer;
 
 use super::runner::Record;
 use crate::{Error, JournalError};
 pub use merge::Journals;
 pub use recorder::{Recorder, set_aside};
+pub use siblings::begun_with_split;
 use std::path::Path;
 
 /// Adds records to a sum. Real ones come nowhere near the limit.

@@ -1,0 +1,117 @@
+//! The sets of columns that a second quarter passes through as its rows are filled.
+
+use super::quarter::Packed;
+use rustc_hash::FxHashMap;
+
+/// A way to reach a set of columns: from a set that lacks one of them.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub parent: u32,
+    pub column: u8,
+}
+
+/// Two columns that make a set into a target.
+#[derive(Clone, Copy, Default)]
+pub struct Finish {
+    pub target: u32,
+    pub columns: [u8; 2],
+}
+
+/// The sets of one size, in the order in which the targets first need them.
+#[derive(Default)]
+struct Level {
+    sets: Vec<Packed>,
+    first_targets: Vec<u32>,
+    /// For each set, one for each of its columns.
+    links: Vec<Link>,
+}
+
+/// The targets, which are equally large sets of columns, and all their subsets.
+pub struct Lattice {
+    /// By size, up to that of the targets.
+    levels: Vec<Level>,
+    /// For each set that lacks two columns, in order of target.
+    finishes: Vec<Finish>,
+    finish_starts: Vec<u32>,
+}
+
+impl Lattice {
+    /// There must be a target.
+    pub fn new(targets: Vec<Packed>) -> Self {
+        let size = targets[0].len();
+        let mut levels: Vec<Level> = (0..=size).map(|_| Level::default()).collect();
+        levels[size].first_targets = (0..targets.len() as u32).collect();
+        levels[size].sets = targets;
+        for size in (0..size).rev() {
+            let [parents, children] = &mut levels[size..size + 2] else { unreachable!() };
+            let mut numbers = FxHashMap::with_capacity_and_hasher(children.sets.len(), Default::default());
+            for (&set, &first_target) in children.sets.iter().zip(&children.first_targets) {
+                children.links.extend(set.iter().map(|column| {
+                    let parent = *numbers.entry(set - Packed::only(column)).or_insert_with_key(|&parent| {
+                        parents.sets.push(parent);
+                        parents.first_targets.push(first_target);
+                        parents.sets.len() as u32 - 1
+                    });
+                    Link { parent, column: column as u8 }
+                }));
+            }
+        }
+        let mut lattice = Self { levels, finishes: vec![], finish_starts: vec![] };
+        if size >= 2 {
+            lattice.sort_finishes();
+        }
+        lattice
+    }
+
+    /// A counting sort by the set that they start from.
+    fn sort_finishes(&mut self) {
+        let mut starts = vec![0; self.levels[self.size() - 2].sets.len() + 2];
+        self.each_finish(|set, _| starts[set + 2] += 1);
+        (1..starts.len()).for_each(|set| starts[set] += starts[set - 1]);
+        let mut finishes = vec![Finish::default(); starts[starts.len() - 1] as usize];
+        self.each_finish(|set, finish| {
+            finishes[starts[set + 1] as usize] = finish;
+            starts[set + 1] += 1;
+        });
+        self.finishes = finishes;
+        self.finish_starts = starts;
+    }
+
+    fn each_finish(&self, mut visit: impl FnMut(usize, Finish)) {
+        let size = self.size();
+        for target in 0..self.targets().len() {
+            for (below, last) in self.links(size, target).iter().enumerate() {
+                for link in &self.links(size - 1, last.parent as usize)[..below] {
+                    let finish = Finish { target: target as u32, columns: [link.column, last.column] };
+                    visit(link.parent as usize, finish);
+                }
+            }
+        }
+    }
+
+    /// The columns in a target.
+    pub fn size(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    pub fn targets(&self) -> &[Packed] {
+        &self.levels[self.size()].sets
+    }
+
+    /// How many sets of this size the first `reach` targets need.
+    pub fn sets(&self, size: usize, reach: usize) -> usize {
+        self.levels[size].first_targets.partition_point(|&target| (target as usize) < reach)
+    }
+
+    #[inline(always)]
+    pub fn links(&self, size: usize, set: usize) -> &[Link] {
+        &self.levels[size].links[set * size..][..size]
+    }
+
+    /// The ways from a set that lacks two columns to one of the first `reach` targets.
+    #[inline(always)]
+    pub fn finishes(&self, set: usize, reach: usize) -> &[Finish] {
+        let all = &self.finishes[self.finish_starts[set] as usize..self.finish_starts[set + 1] as usize];
+        &all[..all.partition_point(|finish| (finish.target as usize) < reach)]
+    }
+}

@@ -1,0 +1,84 @@
+//! A job, and how to go about it.
+
+use super::tree::Node;
+use crate::method::colour::job::Job;
+use crate::method::colour::placer::Placer;
+use crate::method::colour::quarter::Packed;
+use crate::method::colour::tuning::{ListTuning, Shape};
+use std::cmp::Reverse;
+
+pub struct Course<'a> {
+    pub job: &'a Job<'a>,
+    pub tuning: ListTuning,
+    /// For the first quarter.
+    pub placer: Placer,
+    /// None if the second quarter has under two rows.
+    pub tree: Option<Node>,
+    /// The placements that the longest level is expected to hold for each seed.
+    pub growth: f64,
+    /// How many sets of rows there are.
+    pub row_sets: usize,
+    /// By term, the numbers of its sets of rows. The number after the last stands for none.
+    pub sources: Vec<[usize; 2]>,
+    /// The numbers of the bases, so that those of a batch are alike.
+    order: Vec<usize>,
+}
+
+/// Bases that are filled together.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub bases: &'a [usize],
+    /// The largest of theirs.
+    pub reach: usize,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(job: &'a Job<'a>, shape: &Shape, tuning: ListTuning) -> Self {
+        let mut row_sets = job.row_sets();
+        let size = job.lattice.size();
+        let tree = (size >= 2).then(|| Node::tree(&mut row_sets, &job.second_rows, shape.edge()));
+        let source = |set: Option<Packed>| {
+            row_sets.iter().position(|&other| Some(other) == set).unwrap_or(row_sets.len())
+        };
+        Self {
+            job,
+            tuning,
+            placer: Placer::new(job.first_rows.clone()),
+            tree,
+            growth: (0..size.saturating_sub(2)).map(|queens| shape.growth(queens)).fold(1.0, f64::max),
+            row_sets: row_sets.len(),
+            sources: job.terms.iter().map(|sets| sets.map(source)).collect(),
+            order: order(job),
+        }
+    }
+
+    pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> + Clone {
+        self.order
+            .chunks(self.tuning.bases)
+            .map(|bases| Batch { bases, reach: self.job.bases[bases[0]].reach })
+    }
+
+    /// The counts that a batch has for each of its bases.
+    pub fn row_len(&self, batch: Batch) -> usize {
+        batch.reach * self.job.terms.len()
+    }
+}
+
+/// A slab is as deep as its fullest base needs, so bases go by how many seeds they should have: few, if
+/// their columns often lie as far apart as two rows do.
+fn order(job: &Job) -> Vec<usize> {
+    let mut row_distances = [0u16; Packed::CAPACITY];
+    for (index, row) in job.first_rows.iter().enumerate() {
+        job.first_rows[..index]
+            .iter()
+            .for_each(|other| row_distances[row.line.abs_diff(other.line) as usize / 2] += 1);
+    }
+    let clashes = |Packed(columns): Packed| -> u32 {
+        let at =
+            |(distance, &rows): (usize, &u16)| u32::from(rows) * (columns & columns >> distance).count_ones();
+        row_distances[..job.n.div_ceil(2)].iter().enumerate().map(at).sum()
+    };
+    let mut order = Vec::from_iter(0..job.bases.len());
+    order.sort_by_cached_key(|&base| (Reverse(job.bases[base].reach), clashes(job.bases[base].columns)));
+    order
+}

@@ -1,0 +1,209 @@
+//! Filling the tables of a batch of bases.
+
+use super::counters::Counters;
+use super::course::{Batch, Course};
+use super::filter::Level;
+use super::finish::Finisher;
+use super::slab::{Dealer, Tags, slab_len};
+use super::table::{Peak, SATURATED};
+use super::tree::Node;
+use crate::method::colour::job::Job;
+use crate::method::colour::placer::Placement;
+use crate::method::colour::quarter::{Diagonals, Packed};
+use crate::simd::{Simd, vectorised};
+use crate::{Cancel, Error};
+use std::collections::BTreeMap;
+
+/// One thread's working memory.
+pub struct Filler<S: Simd> {
+    simd: S,
+    found: Vec<Placement>,
+    /// The placements of the first quarter.
+    seeds: Vec<Diagonals>,
+    /// By the number of queens in the second quarter.
+    levels: Vec<Level>,
+    /// The most placements that a level has held in this pass.
+    longest: usize,
+    dealer: Dealer<S>,
+    finisher: Finisher<S>,
+    counters: Counters,
+}
+
+impl<S: Simd> Filler<S> {
+    pub fn new(simd: S) -> Self {
+        Self {
+            simd,
+            found: vec![],
+            seeds: vec![],
+            levels: (0..Packed::CAPACITY / 2).map(|_| Level::default()).collect(),
+            longest: 0,
+            dealer: Dealer::new(simd),
+            finisher: Finisher::new(simd),
+            counters: Counters::default(),
+        }
+    }
+
+    /// Sets the rows of a batch, and says how large their counts are.
+    pub fn fill(
+        &mut self,
+        course: &Course,
+        batch: Batch,
+        rows: &mut [u16],
+        cancel: &Cancel,
+    ) -> Result<Peak, Error> {
+        let Course { job, row_sets, .. } = *course;
+        let simd = self.simd;
+        let tags = Tags { bases: course.tuning.bases };
+        cancel.check()?;
+        let Some(tree) = &course.tree else {
+            rows.fill(SATURATED);
+            return recount(job, batch, rows, cancel);
+        };
+        self.counters.reset::<S>(tags.bases, batch.reach, row_sets)?;
+        self.seeds.clear();
+        for (index, &base) in batch.bases.iter().enumerate() {
+            course.placer.place(job.bases[base].columns, &mut self.found);
+            self.seeds.extend(self.found.drain(..).map(|seed| seed.diagonals | tags.tag(index)));
+        }
+        self.grow_in_passes(course, tree, batch.reach, cancel)?;
+        let most = vectorised!(simd, {
+            self.counters.gather(simd, &course.sources, rows);
+            rows.iter().fold(0, |most, &count| most.max(count))
+        });
+        if most == SATURATED {
+            recount(job, batch, rows, cancel)
+        } else {
+            Ok(Peak { most, ..Peak::default() })
+        }
+    }
+
+    /// Takes as many seeds at a time as keep the lists within their limit, judging by the passes so far.
+    fn grow_in_passes(
+        &mut self,
+        course: &Course,
+        tree: &Node,
+        reach: usize,
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let mut growth = course.growth;
+        let mut done = 0;
+        while done < self.seeds.len() {
+            let left = self.seeds.len() - done;
+            let passes = (left as f64 * growth / course.tuning.most_held as f64).ceil().max(1.0);
+            let pass = left.div_ceil(passes as usize);
+            self.levels[0].clear();
+            self.levels[0].extend(&self.seeds[done..][..pass])?;
+            if course.job.lattice.size() > 2 {
+                self.levels[0].close()?;
+            }
+            self.longest = 0;
+            self.descend(course, tree, 0, reach, cancel)?;
+            growth = (growth + self.longest as f64 / pass as f64) / 2.0;
+            done += pass;
+        }
+        Ok(())
+    }
+
+    /// Goes on from a node whose lists are those of level `depth`.
+    fn descend(
+        &mut self,
+        course: &Course,
+        node: &Node,
+        depth: usize,
+        reach: usize,
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let Job { lattice, second_rows, .. } = course.job;
+        let simd = self.simd;
+        if depth + 2 == lattice.size() {
+            self.finisher.begin(lattice.finishes(0, reach), &self.counters);
+            return self.finish(course, node, depth);
+        }
+        if depth + 3 == lattice.size() {
+            // The last lists are the most, so each is counted as soon as it is made.
+            for set in 0..lattice.sets(depth + 1, reach) {
+                cancel.check()?;
+                vectorised!(simd, self.finisher.begin(lattice.finishes(set, reach), &self.counters));
+                for branch in &node.branches {
+                    let [parents, list] = &mut self.levels[depth..depth + 2] else { unreachable!() };
+                    list.clear();
+                    vectorised!(
+                        simd,
+                        list.add_queen(
+                            simd,
+                            parents,
+                            lattice.links(depth + 1, set),
+                            &second_rows[branch.row]
+                        )
+                    )?;
+                    self.finish(course, &branch.below, depth + 1)?;
+                }
+            }
+            return Ok(());
+        }
+        for branch in &node.branches {
+            cancel.check()?;
+            let [parents, children] = &mut self.levels[depth..depth + 2] else { unreachable!() };
+            children.clear();
+            vectorised!(simd, {
+                for set in 0..lattice.sets(depth + 1, reach) {
+                    children.add_queen(
+                        simd,
+                        parents,
+                        lattice.links(depth + 1, set),
+                        &second_rows[branch.row],
+                    )?;
+                    children.close()?;
+                }
+                Ok::<_, Error>(())
+            })?;
+            self.longest = self.longest.max(children.len());
+            if children.len() > 0 {
+                self.descend(course, &branch.below, depth + 1, reach, cancel)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts the endings of the one list of level `depth`.
+    fn finish(&mut self, course: &Course, node: &Node, depth: usize) -> Result<(), Error> {
+        let simd = self.simd;
+        let list = &mut self.levels[depth];
+        let len = list.len();
+        if len == 0 {
+            return Ok(());
+        }
+        let placements = list.with_room(slab_len::<S>())?;
+        let Job { n, second_rows, .. } = course.job;
+        if course.tuning.bases > 1 {
+            let tags = Tags { bases: course.tuning.bases };
+            for placements in placements[..len].chunks(Dealer::<S>::MOST) {
+                self.dealer.deal(simd, tags, placements, |slabs| {
+                    self.finisher.count(simd, slabs, node, *n, second_rows, &mut self.counters)
+                })?;
+            }
+        } else {
+            let slabs = &mut placements[..len.next_multiple_of(slab_len::<S>())];
+            vectorised!(simd, slabs[len..].fill(Diagonals::ALL));
+            self.finisher.count(simd, slabs, node, *n, second_rows, &mut self.counters);
+        }
+        Ok(())
+    }
+}
+
+/// Counts the saturated cells again.
+#[cold]
+fn recount(job: &Job, batch: Batch, rows: &mut [u16], cancel: &Cancel) -> Result<Peak, Error> {
+    let terms = job.terms.len();
+    let mut exact = BTreeMap::new();
+    for (place, small) in rows.iter_mut().enumerate().filter(|(_, count)| **count == SATURATED) {
+        cancel.check()?;
+        let count =
+            job.count(batch.bases[place / terms / batch.reach], place / terms % batch.reach, place % terms);
+        *small = count.try_into().unwrap_or(SATURATED);
+        if *small == SATURATED {
+            exact.insert(place, count);
+        }
+    }
+    Ok(Peak { most: rows.iter().copied().max().unwrap_or(0), exact })
+}

@@ -1,0 +1,115 @@
+//! Lists of partial placements, one for each set of columns, and the filter that adds a queen to them.
+
+use crate::Error;
+use crate::error::grow;
+use crate::method::colour::lattice::Link;
+use crate::method::colour::quarter::{Diagonals, Row};
+use crate::simd::Simd;
+
+/// Placements that the filter takes in one step. Lists are padded to a multiple of it.
+pub const STRIDE: usize = 16;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Stretch([Diagonals; STRIDE]);
+
+/// Lists laid end to end. The last is open, and takes the placements that are added.
+#[derive(Default)]
+pub struct Level {
+    stretches: Vec<Stretch>,
+    /// In stretches, where each list starts.
+    starts: Vec<usize>,
+    /// In placements, where the open list ends.
+    end: usize,
+}
+
+impl Level {
+    pub fn clear(&mut self) {
+        self.starts.clear();
+        self.starts.push(0);
+        self.end = 0;
+    }
+
+    /// The placements held, with the padding.
+    pub fn len(&self) -> usize {
+        self.end
+    }
+
+    #[inline(always)]
+    fn list(&self, number: u32) -> &[Stretch] {
+        &self.stretches[self.starts[number as usize]..self.starts[number as usize + 1]]
+    }
+
+    /// Everything held, and room for at least `more` after it.
+    #[inline(always)]
+    pub fn with_room(&mut self, more: usize) -> Result<&mut [Diagonals], Error> {
+        let stretches = (self.end + more).div_ceil(STRIDE);
+        if stretches > self.stretches.len() {
+            grow(&mut self.stretches, stretches, Stretch([Diagonals::ALL; STRIDE]))?;
+        }
+        Ok(bytemuck::cast_slice_mut(&mut self.stretches))
+    }
+
+    pub fn extend(&mut self, placements: &[Diagonals]) -> Result<(), Error> {
+        let end = self.end;
+        self.with_room(placements.len())?[end..][..placements.len()].copy_from_slice(placements);
+        self.end += placements.len();
+        Ok(())
+    }
+
+    /// Ends the open list, and opens the next.
+    #[inline(always)]
+    pub fn close(&mut self) -> Result<(), Error> {
+        let end = self.end;
+        self.with_room(STRIDE)?[end..][..STRIDE].fill(Diagonals::ALL);
+        self.end = end.next_multiple_of(STRIDE);
+        self.starts.push(self.end / STRIDE);
+        Ok(())
+    }
+
+    /// Adds to the open list each way to reach a set of columns by a queen in `row`.
+    ///
+    /// ```text
+    /// for (parent, column) in links:
+    ///     queen = row.diagonals(column)
+    ///     for placement in parents[parent]:
+    ///         if placement & queen == 0: push(placement | queen)
+    /// ```
+    #[inline(always)]
+    pub fn add_queen<S: Simd>(
+        &mut self,
+        simd: S,
+        parents: &Self,
+        links: &[Link],
+        row: &Row,
+    ) -> Result<(), Error> {
+        let lanes = S::BYTES / size_of::<Diagonals>();
+        for link in links.iter().filter(|link| row.usable.contains(link.column.into())) {
+            let list = parents.list(link.parent);
+            let queen = row.diagonals(link.column.into());
+            debug_assert!(queen != Diagonals::NONE, "padding must not survive");
+            let queen = simd.load(&[queen; 8]);
+            let mut end = self.end;
+            let all = self.with_room((list.len() + 1) * STRIDE)?;
+            for Stretch(placements) in list {
+                // All loads come before all stores: some CPUs hold a load back until they know where
+                // every earlier store goes.
+                let mut kept = [(simd.zero(), 0); STRIDE / 2];
+                for (part, kept) in kept.iter_mut().enumerate().take(STRIDE / lanes) {
+                    let placements = simd.load(&placements[part * lanes..]);
+                    let spared = simd.disjoint_u64(placements, queen);
+                    *kept = (simd.pack_u64(simd.or(placements, queen), spared), spared.count_ones() as usize);
+                }
+                let room = &mut all[end..][..2 * STRIDE];
+                let mut at = 0;
+                for &(placements, count) in &kept[..STRIDE / lanes] {
+                    simd.store(placements, &mut room[at..]);
+                    at += count;
+                }
+                end += at;
+            }
+            self.end = end;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! The last two rows: counting the ways to finish a list of placements, a slab at a step.
+
+use super::counters::Counters;
+use super::slab::{Planes, slab_len, words};
+use super::tree::Node;
+use crate::method::colour::lattice::Finish;
+use crate::method::colour::quarter::{Diagonals, Packed, Row};
+use crate::simd::{Simd, vectorised};
+
+/// Slabs that are counted in one pass.
+const DEPTH: usize = 4;
+/// Endings that are counted side by side, and summed together.
+const ABREAST: usize = 4;
+
+/// For each square of a row, the placements of a slab that leave it free. It is long enough for a
+/// load at any [`Offset`] to need no check.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Squares([u8; 8 * 256 + 64]);
+
+/// Where a square's vector starts, in units of eight bytes, which an x86 address scales for free.
+type Offset = u8;
+
+impl Squares {
+    #[inline(always)]
+    fn get<S: Simd>(&self, simd: S, at: Offset) -> S::Vector {
+        simd.load(&self.0[8 * usize::from(at)..])
+    }
+}
+
+/// A [`Finish`] in the form that the loop takes fastest.
+#[derive(Clone, Copy)]
+struct Way {
+    counters: u32,
+    columns: [Offset; 2],
+    distance: u16,
+}
+
+/// An ending's two rows.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    upper: &'a [Squares; DEPTH],
+    lower: &'a [Squares; DEPTH],
+    distance: u16,
+}
+
+/// The lists of one set of columns after another go through this.
+pub struct Finisher<S: Simd> {
+    ways: Vec<Way>,
+    /// Those that any of the ways uses.
+    columns: Vec<u8>,
+    planes: Box<Planes<S>>,
+    /// By row and slab.
+    squares: Vec<[Squares; DEPTH]>,
+}
+
+impl<S: Simd> Finisher<S> {
+    pub fn new(simd: S) -> Self {
+        Self { ways: vec![], columns: vec![], planes: Box::new(Planes::new(simd)), squares: vec![] }
+    }
+
+    /// Turns to the set of columns that has these finishes.
+    #[inline(always)]
+    pub fn begin(&mut self, finishes: &[Finish], counters: &Counters) {
+        let columns =
+            finishes.iter().fold(0, |all, finish| all | 1 << finish.columns[0] | 1 << finish.columns[1]);
+        self.columns.clear();
+        self.columns.extend(Packed(columns).iter().map(|column| column as u8));
+        let stride = counters.stride() as u32;
+        self.ways.clear();
+        self.ways.extend(finishes.iter().map(|&Finish { target, columns: [a, b] }| Way {
+            counters: target * stride,
+            columns: [a * (S::BYTES / 8) as u8, b * (S::BYTES / 8) as u8],
+            distance: (b - a).into(),
+        }));
+    }
+
+    /// Counts a node's endings on a board of size `n`.
+    pub fn count(
+        &mut self,
+        simd: S,
+        slabs: &[Diagonals],
+        node: &Node,
+        n: usize,
+        rows: &[Row],
+        counters: &mut Counters,
+    ) {
+        debug_assert!(slabs.len().is_multiple_of(slab_len::<S>()));
+        if self.squares.len() < node.last_rows.len() {
+            self.squares.resize(node.last_rows.len(), [Squares([0; _]); _]);
+        }
+        for slabs in slabs.chunks(DEPTH * slab_len::<S>()) {
+            let depth = slabs.len() / slab_len::<S>();
+            vectorised!(simd, self.find_free_squares(simd, slabs, n, rows, &node.last_rows));
+            let is_by_word = counters.is_by_word();
+            for (group, endings) in node.endings.chunks(ABREAST).enumerate() {
+                let pair = |place: usize| {
+                    let ending = endings[place.min(endings.len() - 1)];
+                    Pair {
+                        upper: &self.squares[ending.rows[0]],
+                        lower: &self.squares[ending.rows[1]],
+                        distance: ending.distance,
+                    }
+                };
+                let count = Self::COUNTS[usize::from(is_by_word)][endings.len() - 1][depth - 1];
+                count(
+                    simd,
+                    &std::array::from_fn(pair),
+                    &self.ways,
+                    counters.of_row_set(node.first_ending + group * ABREAST),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_free_squares(
+        &mut self,
+        simd: S,
+        slabs: &[Diagonals],
+        n: usize,
+        rows: &[Row],
+        last_rows: &[usize],
+    ) {
+        for (index, slab) in (0..DEPTH).zip(slabs.chunks_exact(slab_len::<S>())) {
+            self.planes.slice(simd, slab, n);
+            for (squares, &row) in self.squares.iter_mut().zip(last_rows) {
+                let row = &rows[row];
+                for &column in &self.columns {
+                    let column = usize::from(column) % Packed::CAPACITY;
+                    simd.store(
+                        self.planes.sparing(simd, row, column),
+                        &mut squares[index].0[column * S::BYTES..],
+                    );
+                }
+            }
+        }
+    }
+
+    /// By whether the counters are by word, and by one less than the endings and the slabs.
+    const COUNTS: [[[Count<S>; DEPTH]; ABREAST]; 2] = [by_endings::<S, false>(), by_endings::<S, true>()];
+}
+
+type Count<S> = fn(S, &[Pair; ABREAST], &[Way], &mut [u16]);
+
+const fn by_endings<S: Simd, const BY_WORD: bool>() -> [[Count<S>; DEPTH]; ABREAST] {
+    [
+        by_slabs::<S, BY_WORD, 1>(),
+        by_slabs::<S, BY_WORD, 2>(),
+        by_slabs::<S, BY_WORD, 3>(),
+        by_slabs::<S, BY_WORD, 4>(),
+    ]
+}
+
+const fn by_slabs<S: Simd, const BY_WORD: bool, const ENDINGS: usize>() -> [Count<S>; DEPTH] {
+    [
+        count::<S, BY_WORD, ENDINGS, 1>,
+        count::<S, BY_WORD, ENDINGS, 2>,
+        count::<S, BY_WORD, ENDINGS, 3>,
+        count::<S, BY_WORD, ENDINGS, 4>,
+    ]
+}
+
+/// ```text
+/// for (target, [a, b]) in ways:
+///     for (row_set, [upper, lower]) in endings, unless the two queens would share a diagonal:
+///         for slab in slabs:
+///             counters[target][row_set] += popcount(free[upper][a] & free[lower][b])
+///                                        + popcount(free[upper][b] & free[lower][a])
+/// ```
+fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>(
+    simd: S,
+    pairs: &[Pair; ABREAST],
+    ways: &[Way],
+    counters: &mut [u16],
+) {
+    const { assert!(2 * S::COUNTED_BITS * SLABS <= u8::MAX as usize) };
+    vectorised!(simd, {
+        // Copies, which the compiler can keep in registers.
+        let pairs = *pairs;
+        let counters = &mut *counters;
+        let mut sound = [[u16::MAX; 8]; Packed::CAPACITY];
+        for ending in 0..ENDINGS {
+            sound[usize::from(pairs[ending].distance) % Packed::CAPACITY][ending] = 0;
+        }
+        for &Way { counters: start, columns: [a, b], distance } in ways {
+            debug_assert!(a < b);
+            let mut bytes = [simd.zero(); ABREAST];
+            for (bytes, pair) in bytes[..ENDINGS].iter_mut().zip(&pairs) {
+                for slab in 0..SLABS {
+                    let (upper, lower) = (&pair.upper[slab], &pair.lower[slab]);
+                    let straight = simd.popcount_u8(simd.and(upper.get(simd, a), lower.get(simd, b)));
+                    let crossed = simd.popcount_u8(simd.and(upper.get(simd, b), lower.get(simd, a)));
+                    *bytes = simd.add_u8(*bytes, simd.add_u8(straight, crossed));
+                }
+            }
+            let sound = &sound[usize::from(distance) % Packed::CAPACITY];
+            if BY_WORD {
+                let counters = &mut counters[start as usize..][..ENDINGS * words::<S>()];
+                for (ending, counter) in counters.chunks_exact_mut(words::<S>()).enumerate() {
+                    let hits = simd.and(simd.pair_sums_u8(bytes[ending]), simd.load(&[sound[ending]; 32]));
+                    simd.store(simd.saturating_add_u16(simd.load(counter), hits), counter);
+                }
+            } else {
+                let counters: &mut [u16; 8] =
+                    counters[start as usize..].first_chunk_mut().expect("counters are padded");
+                let hits = simd.sums_u8(bytes);
+                let mut sums = *counters;
+                for ending in 0..8 {
+                    sums[ending] = sums[ending].saturating_add(hits[ending] & sound[ending]);
+                }
+                *counters = sums;
+            }
+        }
+    });
+}

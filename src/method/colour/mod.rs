@@ -1,0 +1,25 @@
+//! The kernel, which fills one colour's tables and multiplies them with the other's. It knows no unit or
+//! journal, and is free to change. docs/methods.md explains it and defines its words.
+//!
+//! `job` is what a method asks for, and `multiplier` is where to ask. `tuning` picks one of two ways:
+//! `lists`, or for small tables `sweep`. `scalar` is the check on both.
+
+mod aligned;
+mod job;
+mod lattice;
+mod lists;
+mod multiplier;
+mod placer;
+mod quarter;
+pub mod scalar;
+pub mod spread;
+mod sweep;
+#[cfg(test)]
+pub mod tests;
+mod tuning;
+
+pub use job::{Base, Crosswise, Job, Join, MOST_TERMS, Match, Matches, Pairing, Product, Term};
+pub use lattice::Lattice;
+pub use multiplier::{Multiplier, NewMultiplier};
+pub use quarter::{Packed, Row};
+pub use tuning::{Choose, Extent, Shape};

@@ -1,0 +1,52 @@
+//! The kernel as the methods see it.
+
+use super::job::{Pairing, Product};
+use super::lists::Lists;
+use super::sweep::Sweep;
+use super::tuning::{Choose, Machine, Plan, Shape};
+use crate::Error;
+use crate::method::pace::Pace;
+use crate::simd::{Simd, WithSimd};
+
+/// The kernel on one instruction set, with its working memory.
+pub trait Multiplier {
+    fn sum(&mut self, product: &Product, pace: &mut Pace) -> Result<u128, Error>;
+}
+
+pub struct NewMultiplier<'a>(pub Choose<'a>);
+
+impl<'a> WithSimd for NewMultiplier<'a> {
+    type Output = Box<dyn Multiplier + 'a>;
+
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        Box::new(Engines { simd, choose: self.0, lists: None, sweep: None })
+    }
+}
+
+/// Each takes its memory when it is first needed.
+struct Engines<'a, S: Simd> {
+    simd: S,
+    choose: Choose<'a>,
+    lists: Option<Lists<S>>,
+    sweep: Option<Sweep<S>>,
+}
+
+impl<S: Simd> Multiplier for Engines<'_, S> {
+    fn sum(&mut self, product: &Product, pace: &mut Pace) -> Result<u128, Error> {
+        let shapes: Vec<Shape> = product.jobs().map(Shape::of).collect();
+        let is_crosswise = matches!(product.pairing, Pairing::Crosswise(_));
+        match (
+            Plan::choose(&shapes, is_crosswise, Machine::of::<S>(product.streamed.n), self.choose),
+            &product.pairing,
+        ) {
+            (Plan::Sweep { depths: [stored, streamed] }, Pairing::Crosswise(join)) => {
+                let sweep = self.sweep.get_or_insert_with(|| Sweep::new(self.simd));
+                sweep.sum([&product.streamed, &product.stored[0]], [streamed, stored], join, pace)
+            }
+            (Plan::Sweep { .. }, _) => unreachable!("only crosswise products are swept"),
+            (Plan::Lists(tunings), _) => {
+                self.lists.get_or_insert_with(|| Lists::new(self.simd)).sum(product, &shapes, &tunings, pace)
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Listing the placements of a quarter in one set of columns.
+
+use super::quarter::{Diagonals, Packed, Row};
+use std::sync::LazyLock;
+
+/// The rows that are filled all at once. Their orders fit the bits of a `u128`.
+const TAIL: usize = 5;
+const PAIRS: usize = TAIL * (TAIL - 1) / 2;
+
+/// Queens in a quarter that do not attack each other.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub diagonals: Diagonals,
+    /// Four bits for each of the first sixteen rows.
+    columns: u64,
+}
+
+impl Placement {
+    fn queen(rows: &[Row], row: usize, column: usize) -> Self {
+        Self { diagonals: rows[row].diagonals(column), columns: (column as u64 % 16) << (4 * row) }
+    }
+
+    /// The packed column of a row's queen, if that is below 16.
+    #[inline(always)]
+    pub fn column(self, row: usize) -> usize {
+        (self.columns >> (4 * row) & 15) as usize
+    }
+
+    /// Those of the first rows, as one number.
+    pub fn first_columns(self, rows: usize) -> usize {
+        self.columns as usize & ((1 << (4 * rows)) - 1)
+    }
+
+    #[inline(always)]
+    fn with(self, other: Self) -> Self {
+        Self { diagonals: self.diagonals | other.diagonals, columns: self.columns | other.columns }
+    }
+}
+
+/// The ways to give five columns to five rows. Those that move only the first k come first.
+struct Orders {
+    /// By order and row, the place of its column among the five.
+    places: [[u8; TAIL]; 128],
+    /// By row and place, the orders that have it.
+    with: [[u128; TAIL]; TAIL],
+}
+
+static ORDERS: LazyLock<Orders> = LazyLock::new(|| {
+    let mut all = vec![std::array::from_fn::<u8, TAIL, _>(|place| place as u8)];
+    for last in 1..TAIL {
+        let earlier = all.len();
+        for (other, order) in (0..last).flat_map(|other| (0..earlier).map(move |order| (other, order))) {
+            let mut places = all[order];
+            places.swap(last, other);
+            all.push(places);
+        }
+    }
+    let with = |row: usize, place: usize| {
+        (0..all.len()).map(|order| u128::from(usize::from(all[order][row]) == place) << order).sum()
+    };
+    Orders {
+        places: std::array::from_fn(|order| all[order % all.len()]),
+        with: std::array::from_fn(|row| std::array::from_fn(|place| with(row, place))),
+    }
+});
+
+/// Each pair of `0..count`, so that those of a smaller count come first.
+fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..count).flat_map(|second| (0..second).map(move |first| [first, second]))
+}
+
+pub struct Placer {
+    pub rows: Vec<Row>,
+    /// By each of the last rows and column, that queen alone.
+    last_queens: [[Placement; Packed::CAPACITY]; TAIL],
+    /// By pair of places and the distance of their columns, the orders in which the last rows' queens
+    /// there attack each other.
+    attacking: [[u128; Packed::CAPACITY]; PAIRS],
+}
+
+impl Placer {
+    pub fn new(rows: Vec<Row>) -> Self {
+        let with = &ORDERS.with;
+        let tail = &rows[rows.len().saturating_sub(TAIL)..];
+        let mut attacking = [[0; Packed::CAPACITY]; PAIRS];
+        for (attacking, [a, b]) in attacking.iter_mut().zip(pairs(tail.len())) {
+            for [upper, lower] in pairs(tail.len()) {
+                let distance = tail[upper].line.abs_diff(tail[lower].line) as usize / 2;
+                attacking[distance] |= with[upper][a] & with[lower][b] | with[upper][b] & with[lower][a];
+            }
+        }
+        let mut last_queens = [[Placement::default(); _]; _];
+        for (queens, row) in last_queens.iter_mut().zip(rows.len() - tail.len()..rows.len()) {
+            *queens = std::array::from_fn(|column| Placement::queen(&rows, row, column));
+        }
+        Self { rows, last_queens, attacking }
+    }
+
+    /// Adds to `found` each way to put a queen in each row and each of `columns`.
+    pub fn place(&self, columns: Packed, found: &mut Vec<Placement>) {
+        debug_assert_eq!(self.rows.len(), columns.len());
+        self.go_on(0, Placement::default(), columns, found);
+    }
+
+    fn go_on(&self, row: usize, placed: Placement, columns: Packed, found: &mut Vec<Placement>) {
+        let left = self.rows.len() - row;
+        if left > TAIL {
+            for column in (columns & self.rows[row].spared_by(placed.diagonals)).iter() {
+                self.go_on(
+                    row + 1,
+                    placed.with(Placement::queen(&self.rows, row, column)),
+                    columns - Packed::only(column),
+                    found,
+                );
+            }
+            return;
+        }
+        let orders = &*ORDERS;
+        let mut members = columns.iter();
+        let wanted = columns;
+        let mut columns = [0; 8];
+        columns[..TAIL].fill_with(|| members.next().unwrap_or(0));
+        let mut sound = (1u128 << [1, 1, 2, 6, 24, 120][left]) - 1;
+        for later in 0..left {
+            let free = self.rows[row + later].spared_by(placed.diagonals);
+            if row > 0 || wanted - free != Packed(0) {
+                for (&column, &with) in columns[..left].iter().zip(&orders.with[later]) {
+                    sound &= !std::hint::select_unpredictable(free.contains(column), 0, with);
+                }
+            }
+            for earlier in 0..later {
+                sound &= !self.attacking[later * (later - 1) / 2 + earlier]
+                    [(columns[later] - columns[earlier]) % Packed::CAPACITY];
+            }
+        }
+        for (first, mut sound) in [(0, sound as u64), (64, (sound >> 64) as u64)] {
+            found.extend((0..sound.count_ones()).map(|_| {
+                let places = &orders.places[(first + sound.trailing_zeros() as usize) % 128];
+                sound &= sound - 1;
+                let queen = |row: usize| {
+                    self.last_queens[row][columns[usize::from(places[row]) % 8] % Packed::CAPACITY]
+                };
+                (0..TAIL).map(queen).fold(placed, Placement::with)
+            }));
+        }
+    }
+}

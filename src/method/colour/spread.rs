@@ -1,0 +1,65 @@
+//! The spread law, which rules out lines that are too close together.
+//!
+//! The spread of q lines is q * (sum of squares) - sum². The q queens of one colour stand on distinct
+//! diagonals two apart, and (r + c)² + (r - c)² = 2 (r² + c²), so the spreads of their rows and of
+//! their columns add up to at least (q⁴ - q²) / 3.
+
+use crate::board::Lines;
+use std::collections::BTreeMap;
+use std::ops::Add;
+
+/// What decides the spread of some lines.
+#[derive(Clone, Copy, Default)]
+pub struct Moments {
+    lines: i64,
+    sum: i64,
+    squares: i64,
+}
+
+impl Moments {
+    pub fn of(lines: impl Iterator<Item = i64>) -> Self {
+        lines.map(|line| Self { lines: 1, sum: line, squares: line * line }).fold(Self::default(), Add::add)
+    }
+
+    pub fn spread(self) -> i64 {
+        self.lines * self.squares - self.sum * self.sum
+    }
+}
+
+impl From<Lines> for Moments {
+    fn from(lines: Lines) -> Self {
+        Self::of(lines.iter().map(|line| line as i64))
+    }
+}
+
+impl Add for Moments {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            lines: self.lines + other.lines,
+            sum: self.sum + other.sum,
+            squares: self.squares + other.squares,
+        }
+    }
+}
+
+/// What the spreads of the rows and the columns of this many queens must add up to.
+pub fn least_spread(queens: usize) -> i64 {
+    let queens = queens as i64;
+    (queens.pow(4) - queens.pow(2)) / 3
+}
+
+/// The largest spread of one set of `even` with one of `odd`. The sets of each list are equally large.
+pub fn widest(even: &[Moments], odd: &[Moments]) -> i64 {
+    // Of the sets with one sum, only that with the largest squares can be the widest.
+    let [even, odd] = [even, odd].map(|sets| {
+        let mut best = BTreeMap::new();
+        for &set in sets {
+            let best: &mut Moments = best.entry(set.sum).or_insert(set);
+            best.squares = best.squares.max(set.squares);
+        }
+        best.into_values().collect::<Vec<_>>()
+    });
+    even.iter().flat_map(|&even| odd.iter().map(move |&odd| (even + odd).spread())).max().unwrap_or(0)
+}

@@ -1,0 +1,137 @@
+//! The sweep, for small tables. It tests pairs of whole quarters, 512 at a step.
+//!
+//! `lanes` holds the second quarters and `probes` the first. `fill` makes them meet in a `table`.
+
+mod fill;
+mod lanes;
+mod probes;
+mod table;
+
+use super::job::{Crosswise, Job};
+use crate::method::pace::Pace;
+use crate::simd::{Simd, vectorised};
+use crate::{Cancel, Error};
+use fill::Filler;
+pub use fill::{BAND, MOST_ROWS};
+use lanes::Lanes;
+pub use lanes::QUADS;
+use table::{SATURATED, Table, transposed};
+
+pub struct Sweep<S> {
+    simd: S,
+    filler: Filler,
+    /// For each of the two jobs. Lanes are kept for as long as they serve.
+    lanes: [Option<Lanes>; 2],
+    tables: [Table; 2],
+    /// Sixteen lines of the second table, transposed.
+    strip: Vec<u8>,
+}
+
+impl<S: Simd> Sweep<S> {
+    pub fn new(simd: S) -> Self {
+        Self { simd, filler: Filler::new(), lanes: [None, None], tables: Default::default(), strip: vec![] }
+    }
+
+    /// `depths` are the queens in each job's heads.
+    pub fn sum(
+        &mut self,
+        jobs: [&Job; 2],
+        depths: [usize; 2],
+        join: &Crosswise,
+        pace: &mut Pace,
+    ) -> Result<u128, Error> {
+        for (own, job) in jobs.into_iter().enumerate() {
+            let row_sets = job.row_sets();
+            let lanes = match self.lanes[own].take().filter(|lanes| lanes.serve(job, &row_sets, depths[own]))
+            {
+                Some(lanes) => lanes,
+                None => pace
+                    .thinning
+                    .shared(job.reuse, || Lanes::new(job, &row_sets, depths[own], pace.cancel))?,
+            };
+            let lanes = self.lanes[own].insert(lanes);
+            self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
+            pace.part(own as f64 / 2.0, 0.5, |pace| {
+                self.filler.fill(self.simd, job, lanes, &mut self.tables[own], pace)
+            })?;
+        }
+        let mut sum = 0;
+        for term in
+            (0..jobs[0].terms.len()).filter(|&term| jobs.iter().all(|job| job.terms[term] != [None; 2]))
+        {
+            sum += vectorised!(self.simd, self.join(jobs, term, join, pace.cancel))?;
+        }
+        Ok(sum)
+    }
+
+    /// ```text
+    /// for target in the first job's: for base in the first job's:
+    ///     sum += first[target][base] * second[base][target] * weight(base, target)
+    /// ```
+    #[inline(always)]
+    fn join(
+        &mut self,
+        jobs: [&Job; 2],
+        term: usize,
+        join: &Crosswise,
+        cancel: &Cancel,
+    ) -> Result<u128, Error> {
+        let simd = self.simd;
+        let [first, second] = [0, 1].map(|own| {
+            debug_assert!(jobs[own].terms[term][1].is_none());
+            let row_sets = &self.lanes[own].as_ref().expect("both have been filled").row_sets;
+            let row_set = row_sets.iter().position(|&set| Some(set) == jobs[own].terms[term][0]);
+            self.tables[own].of_row_set(row_set.expect("the lanes serve the job"))
+        });
+        let width = self.tables[0].width;
+        let second: &[[u8; 16]] = bytemuck::cast_slice(second);
+        let pieces_per_line = self.tables[1].stride / 16;
+        self.strip.resize(16 * width, 0);
+        // By base. A byte's square, times the targets, fits.
+        let mut products = vec![0u32; width];
+        let mut sum = 0;
+        let mut groups = join.alike_targets.iter().peekable();
+        for (target, own) in
+            first.chunks_exact(self.tables[0].stride).take(self.tables[0].targets).enumerate()
+        {
+            if target % 16 == 0 {
+                cancel.check()?;
+                for base in (0..width).step_by(S::BYTES) {
+                    let lines = &second[base * pieces_per_line + target / 16..];
+                    for (line, &vector) in transposed(
+                        simd,
+                        #[inline(always)]
+                        |line| lines[line * pieces_per_line],
+                    )
+                    .iter()
+                    .enumerate()
+                    {
+                        simd.store(vector, &mut self.strip[line * width + base..]);
+                    }
+                }
+            }
+            let own = &own[..width];
+            let other = &self.strip[target % 16 * width..][..width];
+            let mut most = 0;
+            for ((product, &own), &other) in products.iter_mut().zip(own).zip(other) {
+                *product += u32::from(u16::from(own) * u16::from(other));
+                most = most.max(own).max(other);
+            }
+            if most == SATURATED {
+                for base in (0..width).filter(|&base| own[base].max(other[base]) == SATURATED) {
+                    let exact = jobs[0].count(base, target, term) * jobs[1].count(target, base, term);
+                    products[base] -= u32::from(own[base]) * u32::from(other[base]);
+                    sum += exact * u128::from((join.weight)(base, target, term));
+                }
+            }
+            if groups.next_if(|targets| targets.end == target + 1).is_some() {
+                for bases in &join.alike_bases {
+                    let products: u64 = products[bases.clone()].iter().copied().map(u64::from).sum();
+                    sum += u128::from(products) * u128::from((join.weight)(bases.start, target, term));
+                }
+                products.fill(0);
+            }
+        }
+        Ok(sum)
+    }
+}
