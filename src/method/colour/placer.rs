@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 /// The rows that are filled all at once. Their orders fit the bits of a `u128`.
 const TAIL: usize = 5;
-const PAIRS: usize = TAIL * (TAIL - 1) / 2;
 
 /// Queens in a quarter that do not attack each other.
 #[derive(Clone, Copy, Default)]
@@ -72,26 +71,27 @@ fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
 pub struct Placer {
     pub rows: Vec<Row>,
     /// By each of the last rows and column, that queen alone.
-    last_queens: [[Placement; Packed::CAPACITY]; TAIL],
+    last_queens: Vec<Placement>,
     /// By pair of places and the distance of their columns, the orders in which the last rows' queens
     /// there attack each other.
-    attacking: [[u128; Packed::CAPACITY]; PAIRS],
+    attacking: Vec<[u128; Packed::CAPACITY]>,
 }
 
 impl Placer {
     pub fn new(rows: Vec<Row>) -> Self {
         let with = &ORDERS.with;
-        let tail = &rows[rows.len().saturating_sub(TAIL)..];
-        let mut attacking = [[0; Packed::CAPACITY]; PAIRS];
-        for (attacking, [a, b]) in attacking.iter_mut().zip(pairs(tail.len())) {
-            for [upper, lower] in pairs(tail.len()) {
-                let distance = tail[upper].line.abs_diff(tail[lower].line) as usize / 2;
+        let first = rows.len().saturating_sub(TAIL);
+        let tail = &rows[first..];
+        let mut attacking = bytemuck::zeroed_vec::<[u128; Packed::CAPACITY]>(pairs(tail.len()).count());
+        for [upper, lower] in pairs(tail.len()) {
+            let distance = tail[upper].line.abs_diff(tail[lower].line) as usize / 2;
+            for (attacking, [a, b]) in attacking.iter_mut().zip(pairs(tail.len())) {
                 attacking[distance] |= with[upper][a] & with[lower][b] | with[upper][b] & with[lower][a];
             }
         }
-        let mut last_queens = [[Placement::default(); _]; _];
-        for (queens, row) in last_queens.iter_mut().zip(rows.len() - tail.len()..rows.len()) {
-            *queens = std::array::from_fn(|column| Placement::queen(&rows, row, column));
+        let mut last_queens = Vec::with_capacity(tail.len() * Packed::CAPACITY);
+        for row in first..rows.len() {
+            last_queens.extend((0..Packed::CAPACITY).map(|column| Placement::queen(&rows, row, column)));
         }
         Self { rows, last_queens, attacking }
     }
@@ -103,45 +103,52 @@ impl Placer {
     }
 
     fn go_on(&self, row: usize, placed: Placement, columns: Packed, found: &mut Vec<Placement>) {
-        let left = self.rows.len() - row;
-        if left > TAIL {
-            for column in (columns & self.rows[row].spared_by(placed.diagonals)).iter() {
-                self.go_on(
-                    row + 1,
-                    placed.with(Placement::queen(&self.rows, row, column)),
-                    columns - Packed::only(column),
-                    found,
-                );
+        match self.rows.len() - row {
+            0 => found.push(placed),
+            1 => self.finish::<1>(placed, columns, found),
+            2 => self.finish::<2>(placed, columns, found),
+            3 => self.finish::<3>(placed, columns, found),
+            4 => self.finish::<4>(placed, columns, found),
+            TAIL => self.finish::<TAIL>(placed, columns, found),
+            _ => {
+                for column in (columns & self.rows[row].spared_by(placed.diagonals)).iter() {
+                    let queen = Placement::queen(&self.rows, row, column);
+                    self.go_on(row + 1, placed.with(queen), columns - Packed::only(column), found);
+                }
             }
-            return;
         }
+    }
+
+    /// Strikes out the orders of the last rows that have an attack, and lists the rest.
+    fn finish<const LEFT: usize>(&self, placed: Placement, wanted: Packed, found: &mut Vec<Placement>) {
         let orders = &*ORDERS;
-        let mut members = columns.iter();
-        let wanted = columns;
+        let rows: &[Row; LEFT] = self.rows.last_chunk().expect("so many are left");
+        let queens = &self.last_queens.as_chunks::<{ Packed::CAPACITY }>().0[..LEFT];
+        let attacking = &self.attacking[..LEFT * (LEFT - 1) / 2];
         let mut columns = [0; 8];
-        columns[..TAIL].fill_with(|| members.next().unwrap_or(0));
-        let mut sound = (1u128 << [1, 1, 2, 6, 24, 120][left]) - 1;
-        for later in 0..left {
-            let free = self.rows[row + later].spared_by(placed.diagonals);
-            if row > 0 || wanted - free != Packed(0) {
-                for (&column, &with) in columns[..left].iter().zip(&orders.with[later]) {
-                    sound &= !std::hint::select_unpredictable(free.contains(column), 0, with);
+        let mut left = wanted.0;
+        for column in &mut columns[..LEFT] {
+            *column = left.trailing_zeros() as usize % Packed::CAPACITY;
+            left &= left.wrapping_sub(1);
+        }
+        let mut sound = (1u128 << (1..=LEFT).product::<usize>()) - 1;
+        for later in 0..LEFT {
+            let free = rows[later].spared_by(placed.diagonals);
+            if self.rows.len() > LEFT || wanted - free != Packed(0) {
+                for (&column, &with) in columns[..LEFT].iter().zip(&orders.with[later]) {
+                    sound &= !with | u128::from(free.contains(column)).wrapping_neg();
                 }
             }
             for earlier in 0..later {
-                sound &= !self.attacking[later * (later - 1) / 2 + earlier]
-                    [(columns[later] - columns[earlier]) % Packed::CAPACITY];
+                let distance = (columns[later] - columns[earlier]) % Packed::CAPACITY;
+                sound &= !attacking[later * (later - 1) / 2 + earlier][distance];
             }
         }
-        for (first, mut sound) in [(0, sound as u64), (64, (sound >> 64) as u64)] {
-            found.extend((0..sound.count_ones()).map(|_| {
-                let places = &orders.places[(first + sound.trailing_zeros() as usize) % 128];
-                sound &= sound - 1;
-                let queen = |row: usize| {
-                    self.last_queens[row][columns[usize::from(places[row]) % 8] % Packed::CAPACITY]
-                };
-                (0..TAIL).map(queen).fold(placed, Placement::with)
-            }));
+        while sound != 0 {
+            let places = &orders.places[sound.trailing_zeros() as usize % 128];
+            sound &= sound - 1;
+            let queen = |row: usize| queens[row][columns[usize::from(places[row]) % 8] % Packed::CAPACITY];
+            found.push((0..LEFT).map(queen).fold(placed, Placement::with));
         }
     }
 }

@@ -54,6 +54,7 @@ impl<S: Simd> Sweep<S> {
             pace.part(own as f64 / 2.0, 0.5, |pace| {
                 self.filler.fill(self.simd, job, lanes, &mut self.tables[own], pace)
             })?;
+            vectorised!(self.simd, self.tables[own].close());
         }
         let mut sum = 0;
         for term in
@@ -84,6 +85,7 @@ impl<S: Simd> Sweep<S> {
             self.tables[own].of_row_set(row_set.expect("the lanes serve the job"))
         });
         let width = self.tables[0].width;
+        let is_saturated = self.tables.iter().any(|table| table.is_saturated);
         let second: &[[u8; 16]] = bytemuck::cast_slice(second);
         let pieces_per_line = self.tables[1].stride / 16;
         self.strip.resize(16 * width, 0);
@@ -112,12 +114,10 @@ impl<S: Simd> Sweep<S> {
             }
             let own = &own[..width];
             let other = &self.strip[target % 16 * width..][..width];
-            let mut most = 0;
             for ((product, &own), &other) in products.iter_mut().zip(own).zip(other) {
                 *product += u32::from(u16::from(own) * u16::from(other));
-                most = most.max(own).max(other);
             }
-            if most == SATURATED {
+            if is_saturated {
                 for base in (0..width).filter(|&base| own[base].max(other[base]) == SATURATED) {
                     let exact = jobs[0].count(base, target, term) * jobs[1].count(target, base, term);
                     products[base] -= u32::from(own[base]) * u32::from(other[base]);

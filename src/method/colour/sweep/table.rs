@@ -19,6 +19,8 @@ pub struct Table {
     pub width: usize,
     /// From one target to the next: an odd number of cache lines, so that they spread over the cache.
     pub stride: usize,
+    /// Whether any count is, once the table is closed.
+    pub is_saturated: bool,
 }
 
 impl Table {
@@ -28,6 +30,12 @@ impl Table {
         self.stride = ((row_sets * self.width).div_ceil(64) | 1) * 64;
         self.spare = targets.next_multiple_of(S::BYTES) * self.stride;
         self.counts.reset(self.spare + self.stride)
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self) {
+        let most = self.counts[..self.targets * self.stride].iter().fold(0, |most, &count| count.max(most));
+        self.is_saturated = most == SATURATED;
     }
 
     /// The counts from the first line of a set of rows on.
