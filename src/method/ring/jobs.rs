@@ -24,7 +24,7 @@ pub struct LayerCost {
     /// By gap, the nanoseconds for a full strip with all the sides.
     by_gap: Vec<f64>,
     /// The least spread of A's rows that the spread law allows, if any rows can have it.
-    needed_spread: Option<i64>,
+    pub needed_spread: Option<i64>,
 }
 
 impl LayerCost {

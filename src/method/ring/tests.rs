@@ -118,9 +118,11 @@ fn terms_of_large_boards_agree_with_the_scalar_route() {
 fn units_of_every_layer_agree_with_the_scalar_route() {
     for n in [26, 28, 30, 32] {
         let ring = Ring::new(n);
-        for layer in 0..ring.layers.len() {
-            // The first units have the fewest cells.
-            let unit = ring.families.iter().find(|family| family.layer == layer).unwrap().first_unit;
+        // Beyond these the spread law leaves no solution, and the kernel is not asked.
+        for layer in (0..ring.layers.len()).filter(|&layer| ring.layers[layer].cost.needed_spread.is_some()) {
+            // It has the fewest cells and cuts.
+            let is_least = |family: &&Family| family.layer == layer && ring.circle.gap(family.even_rows) == 0;
+            let unit = ring.families.iter().find(is_least).unwrap().first_unit;
             let sum = sums(&ring, fastest(), &[unit]);
             assert_eq!(sum, sums(&ring, Route::Scalar, &[unit]), "n = {n}, unit {unit}");
             let last = ring.families.iter().rfind(|family| family.layer == layer).unwrap();
