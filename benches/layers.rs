@@ -1,6 +1,6 @@
 //! What each layer of a count takes on one thread, projected from samples, beside what the cost model says.
 //!
-//!     cargo bench --features bench --bench layers -- N METHOD SAMPLES SECONDS
+//!     cargo bench --features bench --bench layers -- N METHOD SAMPLES SECONDS [LAYER]
 //!
 //! SECONDS is about the time of each of a layer's SAMPLES. Run it under a profiler to see the stages.
 
@@ -15,6 +15,7 @@ fn main() {
         Kernel::Auto,
         word(2, "20").parse().expect("a number of samples"),
         word(3, "0.1").parse().expect("seconds"),
+        words.get(4).map(|layer| layer.parse().expect("a layer")),
     );
     println!(
         "| layer | units | core-hours | over the model | slowest unit sampled, s |\n|---|---|---|---|---|"

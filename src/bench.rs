@@ -20,7 +20,7 @@ pub struct LayerWork {
     pub slowest_seconds: f64,
 }
 
-/// Times about `seconds` of each of `samples` units of each layer. They are spread evenly over its shard
+/// Times about `seconds` of each of `samples` units of each layer, or of `only` one. They are spread evenly over its shard
 /// weights, which are frozen, so that builds can be compared on the same units.
 pub fn work_by_layer(
     n: usize,
@@ -28,6 +28,7 @@ pub fn work_by_layer(
     kernel: Kernel,
     samples: usize,
     seconds: f64,
+    only: Option<usize>,
 ) -> Vec<LayerWork> {
     let units = Plan::new(Problem::open(n), method).units;
     let mut worker = units.worker(Route::Fastest(Cpu::select(kernel).unwrap()));
@@ -56,7 +57,8 @@ pub fn work_by_layer(
         }
         work
     };
-    Vec::from_iter(0..units.len()).chunk_by(|&a, &b| units.layer(a) == units.layer(b)).map(measure).collect()
+    let wanted = (0..units.len()).filter(|&unit| only.is_none() || units.layer(unit) == only);
+    Vec::from_iter(wanted).chunk_by(|&a, &b| units.layer(a) == units.layer(b)).map(measure).collect()
 }
 
 /// The real times of a run's parts, taken one after another on this thread.
