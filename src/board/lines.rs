@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 /// A set of lines of a board up to 64 wide: bit `i` is line `i`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lines(pub u64);
 
 impl Lines {
@@ -38,6 +38,11 @@ impl Lines {
     /// What queens at these places of one line attack in a parallel line at this distance.
     pub fn attacked_at(self, distance: usize) -> Self {
         Self(self.0 | self.0 << distance | self.0 >> distance)
+    }
+
+    /// Turned end for end on a board of this size.
+    pub fn mirrored(self, n: usize) -> Self {
+        Self(self.0.reverse_bits().unbounded_shr(64 - n as u32))
     }
 
     /// The members in rising order.

@@ -50,6 +50,13 @@ impl Job<'_> {
         row_sets
     }
 
+    /// The lines of both quarters of a table from the middle of the job.
+    pub fn typical_rows(&self) -> impl Iterator<Item = i32> {
+        let row_sets = self.row_sets();
+        let typical = row_sets.get(row_sets.len() / 2).copied().unwrap_or_default();
+        self.first_rows.iter().chain(typical.iter().map(|row| &self.second_rows[row])).map(|row| row.line)
+    }
+
     /// The largest of the bases'.
     pub fn reach(&self) -> usize {
         self.bases.iter().map(|base| base.reach).max().unwrap_or(0)

@@ -103,6 +103,22 @@ impl Lattice {
         self.levels[size].first_targets.partition_point(|&target| (target as usize) < reach)
     }
 
+    /// By size and set, the columns that may follow it on the way to one of the first `reach` targets.
+    pub fn onward(&self, reach: usize) -> Vec<Vec<Packed>> {
+        let mut onward: Vec<_> =
+            (0..=self.size()).map(|size| vec![Packed(0); self.sets(size, reach)]).collect();
+        for size in (1..=self.size()).rev() {
+            for set in 0..onward[size].len() {
+                let later = onward[size][set];
+                for link in self.links(size, set) {
+                    let columns = &mut onward[size - 1][link.parent as usize];
+                    *columns = *columns | later | Packed::only(link.column.into());
+                }
+            }
+        }
+        onward
+    }
+
     #[inline(always)]
     pub fn links(&self, size: usize, set: usize) -> &[Link] {
         &self.levels[size].links[set * size..][..size]

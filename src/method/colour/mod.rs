@@ -22,4 +22,4 @@ pub use job::{Base, Crosswise, Job, Join, MOST_TERMS, Match, Matches, Pairing, P
 pub use lattice::Lattice;
 pub use multiplier::{Multiplier, NewMultiplier};
 pub use quarter::{Packed, Row};
-pub use tuning::{Choose, Extent, Shape};
+pub use tuning::{Choose, Extent, Shape, Way};

@@ -97,29 +97,46 @@ impl Placer {
     }
 
     /// Adds to `found` each way to put a queen in each row and each of `columns`.
+    #[inline(always)]
     pub fn place(&self, columns: Packed, found: &mut Vec<Placement>) {
         debug_assert_eq!(self.rows.len(), columns.len());
-        self.go_on(0, Placement::default(), columns, found);
+        match self.rows.len() {
+            0 => found.push(Placement::default()),
+            1 => self.finish::<1>(Placement::default(), columns, found),
+            2 => self.finish::<2>(Placement::default(), columns, found),
+            3 => self.finish::<3>(Placement::default(), columns, found),
+            4 => self.finish::<4>(Placement::default(), columns, found),
+            rows => self.search(rows - TAIL, columns, found),
+        }
     }
 
-    fn go_on(&self, row: usize, placed: Placement, columns: Packed, found: &mut Vec<Placement>) {
-        match self.rows.len() - row {
-            0 => found.push(placed),
-            1 => self.finish::<1>(placed, columns, found),
-            2 => self.finish::<2>(placed, columns, found),
-            3 => self.finish::<3>(placed, columns, found),
-            4 => self.finish::<4>(placed, columns, found),
-            TAIL => self.finish::<TAIL>(placed, columns, found),
-            _ => {
-                for column in (columns & self.rows[row].spared_by(placed.diagonals)).iter() {
-                    let queen = Placement::queen(&self.rows, row, column);
-                    self.go_on(row + 1, placed.with(queen), columns - Packed::only(column), found);
-                }
+    /// Goes depth first through the rows before the tail. It does not recurse, so that it can be inlined
+    /// where fast bit instructions are enabled.
+    #[inline(always)]
+    fn search(&self, depth: usize, mut columns: Packed, found: &mut Vec<Placement>) {
+        // By row: the queens before it, the columns that they leave, and those still to try.
+        let mut stack = [(Placement::default(), columns, columns); Packed::CAPACITY / 2 - TAIL];
+        let mut placed = Placement::default();
+        let mut open = 0;
+        loop {
+            if open == depth {
+                self.finish::<TAIL>(placed, columns, found);
+            } else {
+                stack[open] = (placed, columns, columns & self.rows[open].spared_by(placed.diagonals));
+                open += 1;
             }
+            let Some(row) = stack[..open].iter().rposition(|(.., untried)| untried.0 != 0) else { return };
+            let (before, left, untried) = &mut stack[row];
+            let column = untried.0.trailing_zeros() as usize;
+            *untried = *untried - Packed::only(column);
+            placed = before.with(Placement::queen(&self.rows, row, column));
+            columns = *left - Packed::only(column);
+            open = row + 1;
         }
     }
 
     /// Strikes out the orders of the last rows that have an attack, and lists the rest.
+    #[inline(always)]
     fn finish<const LEFT: usize>(&self, placed: Placement, wanted: Packed, found: &mut Vec<Placement>) {
         let orders = &*ORDERS;
         let rows: &[Row; LEFT] = self.rows.last_chunk().expect("so many are left");

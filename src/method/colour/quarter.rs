@@ -16,6 +16,7 @@ impl Diagonals {
     pub const ALL: Self = Self(!0);
 
     /// The numbers of their bits.
+    #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = usize> {
         Lines(self.0).iter()
     }

@@ -24,6 +24,10 @@ impl Moments {
     pub fn spread(self) -> i64 {
         self.lines * self.squares - self.sum * self.sum
     }
+
+    pub fn variance(self) -> f64 {
+        self.spread() as f64 / (self.lines * self.lines).max(1) as f64
+    }
 }
 
 impl From<Lines> for Moments {

@@ -3,16 +3,24 @@
 use super::job::Job;
 use super::lists::{Tags, slab_len};
 use super::quarter::Row;
+use super::spread::Moments;
 use super::sweep::{BAND, MOST_ROWS, QUADS};
 use crate::simd::Simd;
 
 const NANOSECONDS_PER_CYCLE: f64 = 0.31;
-/// Fewer would spare the cache, but leave the lists too short to fill slabs.
+/// Fewer leave the lists too short to fill slabs. More take over 3 GB/s from memory at n = 30.
 const MOST_HELD: usize = 4_000_000;
 /// The sweep counts in bytes, and recounts those that fill up. Cells must seldom do so.
 const MOST_HITS_TO_SWEEP: f64 = 25.0;
 /// The most placements that the sweep keeps as lanes.
 const MOST_LANES: f64 = 2e6;
+
+/// The kernel's two ways to fill a table.
+#[derive(Clone, Copy)]
+pub enum Way {
+    Lists,
+    Sweep,
+}
 
 /// How a product is run.
 pub enum Plan {
@@ -28,6 +36,8 @@ pub struct ListTuning {
     pub bases: usize,
     /// The placements that a level should hold at once. The seeds are taken in as many passes as that needs.
     pub most_held: usize,
+    /// Whether to try pruning the lists.
+    pub looks_ahead: bool,
     pub cycles: f64,
 }
 
@@ -47,13 +57,12 @@ impl Plan {
         if can_sweep && choose(2) == usize::from(least(&lists) < least(&sweeps)) {
             return Self::Sweep { depths: [0, 1].map(|job| pick(&sweeps[job]).1) };
         }
-        Self::Lists(
-            lists
-                .iter()
-                .map(pick)
-                .map(|(cycles, bases)| ListTuning { bases, most_held: MOST_HELD >> choose(16), cycles })
-                .collect(),
-        )
+        let tuning = |(choices, shape): (_, &Shape)| {
+            let (cycles, bases) = pick(choices);
+            let looks_ahead = shape.is_crowded() != (choose(2) == 1);
+            ListTuning { bases, most_held: MOST_HELD >> choose(16), looks_ahead, cycles }
+        };
+        Self::Lists(lists.iter().zip(shapes).map(tuning).collect())
     }
 }
 
@@ -105,11 +114,15 @@ fn falling(n: usize, k: usize) -> f64 {
 #[derive(Clone, Copy)]
 pub struct Shape {
     pub n: usize,
+    /// How widely its queens are spread, against those of a whole board.
+    pub breadth: f64,
     pub first: Extent,
     pub second: Extent,
     pub bases: usize,
     /// The targets that a base has, as a share of the sets of `second`.
     pub wanted: f64,
+    /// The same for the sets on the way to them.
+    pub needed: f64,
     pub row_sets: usize,
     /// As in [`Job`].
     pub reuse: usize,
@@ -138,22 +151,29 @@ impl Shape {
     pub fn of(job: &Job) -> Self {
         let second = Extent::of(job.lattice.size(), &job.second_rows, job.n);
         let cells: usize = job.bases.iter().map(|base| base.reach).sum();
+        let last = second.rows.saturating_sub(2);
+        let variance = Moments::of(job.typical_rows().map(i64::from)).variance();
         Self {
             n: job.n,
+            breadth: (0.5 + 6.0 * variance / (job.n * job.n).max(1) as f64).sqrt(),
             first: Extent::of(job.first_rows.len(), &job.first_rows, job.n),
             second,
             bases: job.bases.len(),
             wanted: cells as f64 / job.bases.len() as f64 / second.sets(second.rows),
+            needed: job.lattice.sets(last, cells / job.bases.len()) as f64 / second.sets(last),
             row_sets: job.row_sets().len(),
             reuse: job.reuse,
         }
     }
 
-    /// Roughly the nanoseconds that it takes by lists and by the sweep, on a machine with 32-byte vectors.
-    pub fn costs(&self) -> [f64; 2] {
+    /// Roughly the nanoseconds that it takes on a machine with 32-byte vectors: infinitely many, if it cannot be done.
+    pub fn cost(&self, way: Way) -> f64 {
         let machine = Machine { slab_len: 128.0, vectors: 1.0, most_bases: Tags::most_on(self.n).min(16) };
-        [self.by_lists(machine), self.by_sweep(machine)]
-            .map(|choices| NANOSECONDS_PER_CYCLE * choices.first().map_or(f64::INFINITY, |best| best.0))
+        let choices = match way {
+            Way::Lists => self.by_lists(machine),
+            Way::Sweep => self.by_sweep(machine),
+        };
+        NANOSECONDS_PER_CYCLE * choices.first().map_or(f64::INFINITY, |best| best.0)
     }
 
     /// The cycles for each number of bases in a batch, the least first.
@@ -179,7 +199,8 @@ impl Shape {
     /// and the later rows are the outer ones, which they attack less. Fitted to sampled searches.
     fn survival(&self, queens: usize) -> f64 {
         let later = queens.saturating_sub(self.first.rows) as f64;
-        let diagonals = 0.66 * self.n as f64 + 0.04 * later * later + if later == 0.0 { 1.0 } else { 0.5 };
+        let crowded = (0.66 * self.n as f64).max(0.77 * self.n as f64 - 2.0) * self.breadth;
+        let diagonals = crowded + 0.04 * later * later + if later == 0.0 { 1.0 } else { 0.5 };
         let free = (1.0 - queens as f64 / diagonals).max(0.1);
         free * free
     }
@@ -195,6 +216,12 @@ impl Shape {
     pub fn growth(&self, queens: usize) -> f64 {
         let Extent { width, density, .. } = self.second;
         (0..queens).map(|row| (width - row) as f64 * density * self.survival(self.first.rows + row)).product()
+    }
+
+    /// Whether a row is often left with no free square, so that looking ahead may pay.
+    fn is_crowded(&self) -> bool {
+        let [before, last] = [3, 2].map(|left| self.growth(self.second.rows.saturating_sub(left)));
+        last < 2.0 * before
     }
 
     /// By what share a row at the edge has more free squares than one in the centre.
@@ -224,8 +251,7 @@ impl Shape {
         };
         let batches = self.bases.div_ceil(together) as f64;
         let bases = self.bases as f64 / batches;
-        // The sets on the way to the targets thin out more slowly than they do.
-        let needed = if self.wanted < 1.0 { self.wanted.powf(0.3) } else { 0.25 + 0.75 * self.wanted };
+        let needed = self.needed;
         let held = |queens: usize| needed * bases * self.placements(self.first) * self.growth(queens);
         let passes = ((0..last).map(held).fold(0.0, f64::max) / MOST_HELD as f64).ceil().max(1.0);
         let filter = |queens: usize| {

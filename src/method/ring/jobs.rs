@@ -12,7 +12,7 @@ use crate::Error;
 use crate::board::Lines;
 use crate::method::colour::spread::{Moments, least_spread, widest};
 use crate::method::colour::{
-    Extent, Job, Join, Match, Matches, Multiplier, Packed, Pairing, Product, Row, Shape, Term,
+    Extent, Job, Join, Match, Matches, Multiplier, Packed, Pairing, Product, Row, Shape, Term, Way,
 };
 use crate::method::pace::Pace;
 use crate::method::products::Products;
@@ -38,14 +38,16 @@ impl LayerCost {
             let row_sets = (STRIP as f64 * (1.0 + moves)) as usize;
             Shape {
                 n: 2 * len,
+                breadth: 1.0,
                 first: quarter,
                 second: quarter,
                 bases: (sides.len() * lines).div_ceil(2 * len),
                 wanted,
+                needed: wanted,
                 row_sets,
                 reuse: 1,
             }
-            .costs()[0]
+            .cost(Way::Lists)
         };
         let taken = lines as f64 / len as f64;
         let unit =
@@ -69,7 +71,7 @@ impl LayerCost {
         }
         let share = reach as f64 / self.sides as f64;
         // The lists that lead to the targets shrink more slowly than they do.
-        5e4 + self.by_gap[gap] * share * (0.4 + 0.6 * share) * (0.2 + 0.8 * terms as f64 / STRIP as f64)
+        5e4 + self.by_gap[gap] * share * (0.6 + 0.4 * share) * (0.2 + 0.8 * terms as f64 / STRIP as f64)
     }
 }
 
@@ -143,18 +145,18 @@ impl Products for RingProducts<'_> {
 }
 
 /// A family's rows, unrolled so that every cut in the gap finds n of them after it.
-struct Rows<'a> {
-    circle: &'a Circle,
-    even: Side,
-    steps: usize,
+pub struct Rows<'a> {
+    pub circle: &'a Circle,
+    pub even: Side,
+    pub steps: usize,
 }
 
 impl Rows<'_> {
-    fn even_of_a(&self) -> Vec<i32> {
+    pub fn even_of_a(&self) -> Vec<i32> {
         (0..self.circle.len).filter(|&at| self.even.contains(at)).map(|at| 2 * at as i32).collect()
     }
 
-    fn even_of_b(&self, step: usize) -> Vec<i32> {
+    pub fn even_of_b(&self, step: usize) -> Vec<i32> {
         let side = self.circle.turned(self.circle.complement(self.even), self.circle.len - step);
         (0..self.circle.len).filter(|&at| side.contains(at)).map(|at| 2 * (at as i32 - step as i32)).collect()
     }
@@ -163,13 +165,17 @@ impl Rows<'_> {
         2 * (row as i32 - self.steps as i32) + 1
     }
 
+    /// A side's odd rows, when so many odd lines lie between the cut and line 0.
+    pub fn odd(&self, side: Side, before: usize) -> Packed {
+        Packed(self.circle.turned(side, self.circle.len - before).0 << (self.steps - before))
+    }
+
     /// The terms of A and of B in one step. Tables that the spread law empties are left out, and so
     /// are those that meet no other.
     fn terms(&self, step: usize, odd_rows: &[Side], needed_spread: i64) -> [Vec<Term>; 2] {
         let circle = self.circle;
         let term = |side: Side| {
-            let [near, far] = [step, step + 1]
-                .map(|before| Packed(circle.turned(side, circle.len - before).0 << (self.steps - before)));
+            let [near, far] = [step, step + 1].map(|before| self.odd(side, before));
             [Some(near), Some(far).filter(|&far| far != near)]
         };
         let even = Moments::of(self.even_of_a().into_iter().map(i64::from));
@@ -186,7 +192,7 @@ impl Rows<'_> {
         [a, b]
     }
 
-    fn job<'a>(&self, even_lines: Vec<i32>, terms: Vec<Term>, frame: &'a Frame) -> Job<'a> {
+    pub fn job<'a>(&self, even_lines: Vec<i32>, terms: Vec<Term>, frame: &'a Frame) -> Job<'a> {
         let len = self.circle.len;
         let columns = |count: usize| Packed(Lines::first(count).0 as u32);
         let first_row = |line: i32| Row::new(2 * len, line, 0, columns(len));

@@ -1,10 +1,11 @@
 //! The ring split, for empty boards of even size. docs/methods.md derives it and defines its words.
 //!
 //! This file and `side` say what the units are. Journals depend on that, so it is frozen. `jobs`, with
-//! `columns`, and `scalar` are two ways to compute a unit.
+//! `columns`, and `scalar` are two ways to compute a unit. `row_set` lends the ring of columns to the split.
 
 mod columns;
 mod jobs;
+pub mod row_set;
 mod scalar;
 mod side;
 #[cfg(test)]
@@ -19,9 +20,8 @@ use std::ops::Range;
 
 /// The most sets of odd rows in a unit.
 const STRIP: usize = 16;
-/// The most pairs of column sides in a block, times the pairs of cuts in the rows' gap: in the first
-/// layer, and in the dearer ones after it. This bounds a unit's time and its memory.
-const BLOCK: [u64; 2] = [1 << 25, 1 << 24];
+/// The most cells that a block may weigh, in the first layer and in the dearer ones after it.
+const BLOCK: [usize; 2] = [1 << 25, 1 << 24];
 /// Each solution is met with either parity of both cuts, and the weights are tripled to keep them whole.
 const DIVISOR: u32 = 12;
 
@@ -75,14 +75,16 @@ impl Ring {
         let mut layers = vec![];
         let mut families = vec![];
         let mut units = 0;
+        let most_sides = circle.sides(circle.len / 2).count();
         // No solution is all of one colour, but for the empty one.
         for lines in circle.len.div_ceil(2)..circle.len {
             let mut sides: Vec<Side> = circle.sides(lines).collect();
             sides.sort_by_key(|&side| circle.key(side));
             for &even_rows in sides.iter().filter(|&&side| circle.weight([side; 4]) > 0) {
                 let reach = sides.partition_point(|&side| circle.key(side) <= circle.key(even_rows));
-                let blocks = ((reach * reach) as u64 * (circle.gap(even_rows) + 1) as u64)
-                    .div_ceil(BLOCK[layers.len().min(1)]) as usize;
+                // The first figure bounds a unit's memory, and the second its time.
+                let targets = (reach * (circle.gap(even_rows) + 1)).max(most_sides * 3 / 2);
+                let blocks = (reach * targets).div_ceil(BLOCK[layers.len().min(1)]);
                 families.push(Family { layer: layers.len(), even_rows, reach, blocks, first_unit: units });
                 units += blocks * reach.div_ceil(STRIP);
             }

@@ -3,15 +3,17 @@
 //! The even rows are each colour's first quarter, so white's bases are black's targets, and the reverse.
 
 use super::layer::Layer;
+use super::orbits::{Mirrored, Orbits};
 use super::side::{Colour, Parity, Side};
 use super::{Split, Unit};
 use crate::Error;
 use crate::board::{Lines, Problem};
 use crate::method::colour::{
-    Base, Crosswise, Extent, Job, Lattice, MOST_TERMS, Multiplier, Packed, Pairing, Product, Row, Shape,
+    Base, Crosswise, Extent, Job, Lattice, MOST_TERMS, Multiplier, Packed, Pairing, Product, Row, Shape, Way,
 };
 use crate::method::pace::Pace;
 use crate::method::products::Products;
+use crate::method::ring::{Ring, row_set};
 use std::ops::Range;
 
 /// The most counts of the lighter colour to hold at once. Larger units are done in blocks of columns.
@@ -50,25 +52,29 @@ impl<'a> Half<'a> {
         lines.iter().map(row).collect()
     }
 
-    /// The column sides that go with these rows.
-    fn columns<'b>(&self, layer: &'b Layer, rows: Parity) -> &'b [Side] {
-        layer.columns(self.colour.columns_of(rows))
+    /// Of a layer's orbits by parity, those that go with these rows.
+    fn orbits<'b>(&self, orbits: &'b [Orbits; 2], rows: Parity) -> &'b Orbits {
+        &orbits[self.colour.columns_of(rows) as usize]
     }
 
     /// That of a job with all the layer's cells and a single term.
-    fn shape(&self, layer: &Layer) -> Shape {
+    fn shape(&self, layer: &Layer, orbits: &[Orbits; 2]) -> Shape {
         let n = self.problem.size();
         let extent = |sides: &[Side]| {
             let any = sides.iter().fold(Lines::NONE, |all, side| all | self.free_rows(side));
             Extent::of(self.free_rows(&sides[0]).len(), &self.rows(any), n)
         };
         let second = extent(layer.odd_rows());
+        let targets = self.orbits(orbits, Parity::Odd);
+        let wanted = targets.sides(0..targets.len()).len() as f64 / second.sets(second.rows);
         Shape {
             n,
+            breadth: 1.0,
             first: extent(layer.even_rows()),
             second,
-            bases: self.columns(layer, Parity::Even).len(),
-            wanted: self.columns(layer, Parity::Odd).len() as f64 / second.sets(second.rows),
+            bases: self.orbits(orbits, Parity::Even).len(),
+            wanted,
+            needed: wanted.powf(0.3),
             row_sets: 1,
             reuse: reuse(layer),
         }
@@ -97,38 +103,53 @@ fn reuse(layer: &Layer) -> usize {
     (layer.even_rows().len() / 2).clamp(2, 32)
 }
 
-/// What a layer's tables cost, and which colour is streamed.
+/// A layer's column sides by parity, with their mirror images or each alone.
+fn orbits(problem: &Problem, layer: &Layer, is_mirrored: bool) -> [Orbits; 2] {
+    let mirrored = is_mirrored.then_some(problem.size());
+    [Parity::Even, Parity::Odd].map(|parity| Orbits::new(layer.columns(parity), mirrored))
+}
+
+/// What a layer's tables cost, and how they are best joined.
 pub struct LayerCost {
-    /// By colour, the nanoseconds for one base with all its targets: for the first term, and for each further one.
-    per_base: [[f64; 2]; 2],
+    /// By colour, the nanoseconds for all the cells: for the first term, and for each further one.
+    tables: [[f64; 2]; 2],
     heavier: Colour,
+    is_mirrored: bool,
 }
 
 impl LayerCost {
     pub fn new(problem: &Problem, layer: &Layer) -> Self {
-        let shapes = Colour::BOTH.map(|colour| Half::new(problem, colour).shape(layer));
-        let [white, black] = shapes.map(|shape| shape.first.rows + shape.second.rows);
-        let costs = shapes.map(|shape| [1, MOST_TERMS].map(|row_sets| Shape { row_sets, ..shape }.costs()));
-        let [by_lists, by_sweep] = [0, 1].map(|way| costs[0][1][way] + costs[1][1][way]);
-        Self {
-            per_base: [0, 1].map(|colour| {
-                let [one, most] = costs[colour]
-                    .map(|costs| costs[usize::from(by_sweep < by_lists)] / shapes[colour].bases as f64);
+        let n = problem.size();
+        let by = |is_mirrored: bool, way: Way| {
+            let orbits = orbits(problem, layer, is_mirrored);
+            let shapes = Colour::BOTH.map(|colour| Half::new(problem, colour).shape(layer, &orbits));
+            let [white, black] = shapes.map(|shape| shape.first.rows + shape.second.rows);
+            let costs = |shape: Shape| {
+                let [one, most] = [1, MOST_TERMS].map(|row_sets| Shape { row_sets, ..shape }.cost(way));
                 [one, (most - one) / (MOST_TERMS - 1) as f64]
-            }),
-            heavier: if black > white { Colour::Black } else { Colour::White },
-        }
+            };
+            let heavier = if black > white { Colour::Black } else { Colour::White };
+            Self { tables: shapes.map(costs), heavier, is_mirrored }
+        };
+        let terms = MOST_TERMS.min(layer.odd_rows().len());
+        let total = |cost: &Self| {
+            cost.tables.iter().map(|[first, further]| first + further * (terms - 1) as f64).sum::<f64>()
+        };
+        let can_mirror = n % 2 == 1 && problem.rows.iter().all(|&row| row == row.mirrored(n));
+        let [sweep, lists] = [by(false, Way::Sweep), by(can_mirror, Way::Lists)];
+        if total(&sweep) < total(&lists) { sweep } else { lists }
     }
 
     pub fn unit(&self, unit: &Unit) -> f64 {
         let terms = unit.live_terms().count();
         let reach = unit.layer.reach(unit.even_rows).columns;
         let colour = |colour: Colour| {
-            let [bases, targets] = [Parity::Even, Parity::Odd].map(|rows| colour.columns_of(rows));
-            let wanted = reach[targets as usize] as f64 / unit.layer.columns(targets).len() as f64;
+            let share =
+                |parity: Parity| reach[parity as usize] as f64 / unit.layer.columns(parity).len() as f64;
+            let [bases, targets] = [Parity::Even, Parity::Odd].map(|rows| share(colour.columns_of(rows)));
+            let [first, further] = self.tables[colour as usize];
             // The lists that lead to the targets shrink more slowly than they do.
-            let [first, further] = self.per_base[colour as usize];
-            reach[bases as usize] as f64 * (first + further * (terms - 1) as f64) * (0.2 + 0.8 * wanted)
+            bases * (first + further * (terms - 1) as f64) * (0.3 + 0.7 * targets)
         };
         if terms == 0 { 200.0 } else { 2e4 + colour(Colour::White) + colour(Colour::Black) }
     }
@@ -136,17 +157,25 @@ impl LayerCost {
 
 pub struct SplitProducts<'a> {
     split: &'a Split,
-    /// By colour: the last lattice, after its layer and the rank of its first target.
-    lattices: [Option<([usize; 2], Lattice)>; 2],
+    kept: Option<Kept>,
+}
+
+/// What the units of a layer share.
+struct Kept {
+    layer_number: usize,
+    is_mirrored: bool,
+    orbits: [Orbits; 2],
+    /// By colour: the last lattice, after the orbit of its first target.
+    lattices: [Option<(usize, Lattice)>; 2],
 }
 
 impl<'a> SplitProducts<'a> {
     pub fn new(split: &'a Split) -> Self {
-        Self { split, lattices: [None, None] }
+        Self { split, kept: None }
     }
 
     /// A unit's sum with the factor of each cell, by its four ranks, given by `weight`. Unless `is_regular` is false,
-    /// two sides that weigh alike with some sides must do so with all.
+    /// it must be the layer's own.
     pub fn weighted_sum(
         &mut self,
         number: usize,
@@ -155,67 +184,108 @@ impl<'a> SplitProducts<'a> {
         kernel: &mut dyn Multiplier,
         pace: &mut Pace,
     ) -> Result<u128, Error> {
+        let Split { problem, costs, .. } = self.split;
         let unit = self.split.unit(number);
+        let Unit { layer, layer_number, even_rows, .. } = unit;
         let terms: Vec<usize> = unit.live_terms().collect();
         if terms.is_empty() {
             return Ok(0);
         }
-        let heavier = self.split.costs[unit.layer_number].heavier;
-        let halves = [heavier, heavier.other()].map(|colour| Half::new(&self.split.problem, colour));
-        let reach = unit.layer.reach(unit.even_rows).columns;
-        let [heavy_bases, light_bases] =
-            halves.each_ref().map(|half| reach[half.colour.columns_of(Parity::Even) as usize]);
-        let block_len = heavy_bases
-            .div_ceil((heavy_bases * light_bases * Job::padded_terms(terms.len())).div_ceil(MOST_STORED));
+        let heavier = costs[layer_number].heavier;
+        let is_mirrored = costs[layer_number].is_mirrored && is_regular;
+        let kept = self
+            .kept
+            .take()
+            .filter(|kept| kept.layer_number == layer_number && kept.is_mirrored == is_mirrored);
+        let Kept { orbits, lattices, .. } = self.kept.insert(kept.unwrap_or_else(|| Kept {
+            layer_number,
+            is_mirrored,
+            orbits: orbits(problem, layer, is_mirrored),
+            lattices: [None, None],
+        }));
+        let halves = [heavier, heavier.other()].map(|colour| Half::new(problem, colour));
+        let orbits = halves.each_ref().map(|half| half.orbits(orbits, Parity::Even));
+        let [heavy_bases, light_bases] = [0, 1].map(|own| {
+            orbits[own]
+                .below(layer.reach(even_rows).columns[halves[own].colour.columns_of(Parity::Even) as usize])
+        });
+        let stored = light_bases * orbits[0].sides(0..heavy_bases).len() * Job::padded_terms(terms.len());
+        let block_len = heavy_bases.div_ceil(stored.div_ceil(MOST_STORED));
         let mut sum = 0;
         for first in (0..heavy_bases).step_by(block_len) {
-            let ranks = [first..heavy_bases.min(first + block_len), 0..light_bases];
+            let block = [first..heavy_bases.min(first + block_len), 0..light_bases];
             let bases = [0, 1].map(|own| {
-                let (half, targets) = (&halves[own], &ranks[1 - own]);
-                self.prepare_lattice(half, &unit, targets.start);
-                let base = |side| Base { columns: half.free_columns(side), reach: targets.len() };
-                half.columns(unit.layer, Parity::Even)[ranks[own].clone()]
-                    .iter()
-                    .map(base)
-                    .collect::<Vec<_>>()
+                let reach = orbits[1 - own].sides(block[1 - own].clone()).len();
+                let base = |orbit: usize| Base {
+                    columns: halves[own].free_columns(&orbits[own].sides(orbit..orbit + 1)[0]),
+                    reach,
+                };
+                block[own].clone().map(base).collect::<Vec<_>>()
             });
+            for (own, lattice) in lattices.iter_mut().enumerate() {
+                let first = block[1 - own].start;
+                if lattice.as_ref().is_none_or(|(kept, _)| *kept != first) {
+                    let targets = orbits[1 - own].sides(first..orbits[1 - own].len()).iter();
+                    *lattice = Some((
+                        first,
+                        Lattice::new(targets.map(|side| halves[own].free_columns(side)).collect()),
+                    ));
+                }
+            }
             let [streamed, stored] = [0, 1].map(|own| {
-                let (_, lattice) =
-                    self.lattices[halves[own].colour as usize].as_ref().expect("just prepared");
+                let (_, lattice) = lattices[own].as_ref().expect("just made");
                 halves[own].job(&unit, &terms, &bases[own], lattice)
             });
-            let share = ranks[0].len() as f64 / heavy_bases as f64;
-            let weight = |base: usize, target: usize, term: usize| match (terms.get(term), heavier) {
-                (None, _) => 0,
-                (Some(&odd_rows), Colour::White) => weight([unit.even_rows, odd_rows, first + base, target]),
-                (Some(&odd_rows), Colour::Black) => weight([unit.even_rows, odd_rows, target, first + base]),
+            let weight = &|heavy: usize, light: usize, term: usize| {
+                let mut ranks = [orbits[0].rank(first + heavy), orbits[1].rank(light)];
+                ranks.rotate_left(heavier as usize);
+                // The layer's weight is for both sides of an orbit.
+                let halved = is_mirrored && layer.columns(Parity::Even)[ranks[0]].has_twin;
+                terms.get(term).map_or(0, |&odd_rows| {
+                    weight([even_rows, odd_rows, ranks[0], ranks[1]]) >> u8::from(halved)
+                })
             };
-            let join = Crosswise {
-                alike_bases: groups(ranks[0].len(), |base| is_regular.then(|| weight(base, 0, 0))),
-                alike_targets: groups(light_bases, |target| is_regular.then(|| weight(0, target, 0))),
-                weight: &weight,
+            let alike_targets = groups(light_bases, |light| is_regular.then(|| weight(0, light, 0)));
+            let mirrored;
+            let pairing = if is_mirrored {
+                mirrored =
+                    Mirrored { streamed: orbits[0], first, stored: orbits[1], alike: alike_targets, weight };
+                Pairing::Any(&mirrored)
+            } else {
+                let alike_bases = groups(block[0].len(), |heavy| is_regular.then(|| weight(heavy, 0, 0)));
+                Pairing::Crosswise(Crosswise { weight, alike_bases, alike_targets })
             };
-            let product = Product { stored: vec![stored], streamed, pairing: Pairing::Crosswise(join) };
-            sum += pace.part(first as f64 / heavy_bases as f64, share, |pace| kernel.sum(&product, pace))?;
+            let product = Product { stored: vec![stored], streamed, pairing };
+            let share = |bases: usize| bases as f64 / heavy_bases as f64;
+            sum += pace.part(share(first), share(block[0].len()), |pace| kernel.sum(&product, pace))?;
         }
         Ok(sum)
-    }
-
-    fn prepare_lattice(&mut self, half: &Half, unit: &Unit, first_target: usize) {
-        let name = [unit.layer_number, first_target];
-        let kept = &mut self.lattices[half.colour as usize];
-        if kept.as_ref().is_none_or(|(kept, _)| *kept != name) {
-            let targets = half.columns(unit.layer, Parity::Odd)[first_target..].iter();
-            *kept = Some((name, Lattice::new(targets.map(|side| half.free_columns(side)).collect())));
-        }
     }
 }
 
 impl Products for SplitProducts<'_> {
     fn sum(&mut self, unit: usize, kernel: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error> {
+        let n = self.split.problem.size();
+        if let Some(rows) = white_rows(&self.split.problem).filter(|_| n % 2 == 0 && n >= Ring::FASTEST_FROM)
+        {
+            debug_assert_eq!(self.split.units, 1);
+            return if self.split.unit(unit).live_terms().count() == 0 {
+                Ok(0)
+            } else {
+                row_set::count(n, rows, kernel, pace)
+            };
+        }
         let layer = self.split.unit(unit).layer;
         self.weighted_sum(unit, |ranks| layer.weight(ranks), true, kernel, pace)
     }
+}
+
+/// The white rows, if all that constrains a problem is that each row has one colour.
+fn white_rows(problem: &Problem) -> Option<Lines> {
+    let n = problem.size();
+    let [white, black] = Colour::BOTH
+        .map(|colour| (0..n).filter(|&row| problem.rows[row] == colour.crossing(row, n)).collect::<Lines>());
+    (white | black == Lines::first(n)).then_some(white)
 }
 
 /// Cuts `0..len` wherever the weight changes or is not known.

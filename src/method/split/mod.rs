@@ -1,12 +1,14 @@
 //! The colour split. docs/methods.md derives it and defines its words.
 //!
 //! This file, `side`, `layer` and `law` say what the units are, and `deal` which shard each belongs to.
-//! Journals depend on all of that, so it is frozen. `jobs` and `scalar` are two ways to compute a unit.
+//! Journals depend on all of that, so it is frozen. `jobs`, with `orbits`, and `scalar` are two ways to
+//! compute a unit.
 
 mod deal;
 mod jobs;
 mod law;
 mod layer;
+mod orbits;
 mod scalar;
 mod side;
 #[cfg(test)]

@@ -47,7 +47,7 @@ impl Parity {
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
     /// By colour.
-    lines: [Lines; 2],
+    pub lines: [Lines; 2],
     /// The side as a number in which the more central lines are the higher bits. Sides that are
     /// close in it agree in their central lines, and so share their lists.
     pub number: u32,
@@ -60,6 +60,11 @@ pub struct Side {
 impl Side {
     pub fn lines(&self, colour: Colour) -> Lines {
         self.lines[colour as usize]
+    }
+
+    /// Its lines turned end for end on a board of odd size. The rest is kept.
+    pub fn mirrored(&self, n: usize) -> Self {
+        Self { lines: self.lines.map(|lines| lines.mirrored(n)), ..*self }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::tree::Node;
 use crate::method::colour::job::Job;
 use crate::method::colour::placer::Placer;
-use crate::method::colour::quarter::Packed;
+use crate::method::colour::quarter::{Packed, Row};
 use crate::method::colour::tuning::{ListTuning, Shape};
 use std::cmp::Reverse;
 
@@ -36,7 +36,7 @@ impl<'a> Course<'a> {
     pub fn new(job: &'a Job<'a>, shape: &Shape, tuning: ListTuning) -> Self {
         let mut row_sets = job.row_sets();
         let size = job.lattice.size();
-        let tree = (size >= 2).then(|| Node::tree(&mut row_sets, &job.second_rows, shape.edge()));
+        let tree = (size >= 2).then(|| Node::tree(&mut row_sets, &job.second_rows, &growths(job, shape)));
         let source = |set: Option<Packed>| {
             row_sets.iter().position(|&other| Some(other) == set).unwrap_or(row_sets.len())
         };
@@ -45,7 +45,9 @@ impl<'a> Course<'a> {
             tuning,
             placer: Placer::new(job.first_rows.clone()),
             tree,
-            growth: (0..size.saturating_sub(2)).map(|queens| shape.growth(queens)).fold(1.0, f64::max),
+            growth: (0..size.saturating_sub(2))
+                .map(|queens| shape.needed * shape.growth(queens))
+                .fold(1.0, f64::max),
             row_sets: row_sets.len(),
             sources: job.terms.iter().map(|sets| sets.map(source)).collect(),
             order: order(job),
@@ -62,6 +64,17 @@ impl<'a> Course<'a> {
     pub fn row_len(&self, batch: Batch) -> usize {
         batch.reach * self.job.terms.len()
     }
+}
+
+/// By row of the second quarter. The further it lies from the other queens, the fewer of their attacks are on the board.
+fn growths(job: &Job, shape: &Shape) -> Vec<f64> {
+    let others: Vec<i32> = job.typical_rows().collect();
+    let growth = |row: &Row| {
+        let distance = others.iter().map(|other| other.abs_diff(row.line)).sum::<u32>();
+        // The mean distance runs from about n / 4 in the centre to n / 2 at the edge.
+        (1.0 + shape.edge()).powf(4.0 * f64::from(distance) / (others.len() * job.n) as f64 - 1.0)
+    };
+    job.second_rows.iter().map(growth).collect()
 }
 
 /// A slab is as deep as its fullest base needs, so bases go by how many seeds they should have: few, if

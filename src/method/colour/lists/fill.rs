@@ -4,7 +4,8 @@ use super::counters::Counters;
 use super::course::{Batch, Course};
 use super::filter::Level;
 use super::finish::Finisher;
-use super::slab::{Dealer, Tags, slab_len};
+use super::prune::{FEWEST_ROWS, Tally, prune};
+use super::slab::{Dealer, Planes, Tags, slab_len};
 use super::table::{Peak, SATURATED};
 use super::tree::Node;
 use crate::method::colour::job::Job;
@@ -24,6 +25,9 @@ pub struct Filler<S: Simd> {
     levels: Vec<Level>,
     /// The most placements that a level has held in this pass.
     longest: usize,
+    /// By size and set, the columns that may follow it: for this batch, if its job looks ahead.
+    onward: Vec<Vec<Packed>>,
+    planes: Box<Planes<S>>,
     dealer: Dealer<S>,
     finisher: Finisher<S>,
     counters: Counters,
@@ -37,6 +41,8 @@ impl<S: Simd> Filler<S> {
             seeds: vec![],
             levels: (0..Packed::CAPACITY / 2).map(|_| Level::default()).collect(),
             longest: 0,
+            onward: vec![],
+            planes: Box::new(Planes::new(simd)),
             dealer: Dealer::new(simd),
             finisher: Finisher::new(simd),
             counters: Counters::default(),
@@ -60,9 +66,10 @@ impl<S: Simd> Filler<S> {
             return recount(job, batch, rows, cancel);
         };
         self.counters.reset::<S>(tags.bases, batch.reach, row_sets)?;
+        self.onward = if course.tuning.looks_ahead { job.lattice.onward(batch.reach) } else { vec![] };
         self.seeds.clear();
         for (index, &base) in batch.bases.iter().enumerate() {
-            course.placer.place(job.bases[base].columns, &mut self.found);
+            vectorised!(simd, course.placer.place(job.bases[base].columns, &mut self.found));
             self.seeds.extend(self.found.drain(..).map(|seed| seed.diagonals | tags.tag(index)));
         }
         self.grow_in_passes(course, tree, batch.reach, cancel)?;
@@ -113,7 +120,7 @@ impl<S: Simd> Filler<S> {
         reach: usize,
         cancel: &Cancel,
     ) -> Result<(), Error> {
-        let Job { lattice, second_rows, .. } = course.job;
+        let Job { n, lattice, second_rows, .. } = course.job;
         let simd = self.simd;
         if depth + 2 == lattice.size() {
             self.finisher.begin(lattice.finishes(0, reach), &self.counters);
@@ -145,6 +152,9 @@ impl<S: Simd> Filler<S> {
             cancel.check()?;
             let [parents, children] = &mut self.levels[depth..depth + 2] else { unreachable!() };
             children.clear();
+            let certain = branch.below.certain.iter().map(|row| &second_rows[row]);
+            let onward = self.onward.get(depth + 1).filter(|_| branch.below.certain.len() >= FEWEST_ROWS);
+            let mut tally = Tally::default();
             vectorised!(simd, {
                 for set in 0..lattice.sets(depth + 1, reach) {
                     children.add_queen(
@@ -153,6 +163,16 @@ impl<S: Simd> Filler<S> {
                         lattice.links(depth + 1, set),
                         &second_rows[branch.row],
                     )?;
+                    if let Some(onward) = onward.filter(|_| tally.should_prune(set)) {
+                        tally.seen += children.open_len();
+                        children.thin(slab_len::<S>(), |slabs| {
+                            vectorised!(
+                                simd,
+                                prune(simd, &mut self.planes, slabs, *n, certain.clone(), onward[set])
+                            )
+                        })?;
+                        tally.kept += children.open_len();
+                    }
                     children.close()?;
                 }
                 Ok::<_, Error>(())
@@ -169,22 +189,19 @@ impl<S: Simd> Filler<S> {
     fn finish(&mut self, course: &Course, node: &Node, depth: usize) -> Result<(), Error> {
         let simd = self.simd;
         let list = &mut self.levels[depth];
-        let len = list.len();
-        if len == 0 {
+        if list.len() == 0 {
             return Ok(());
         }
-        let placements = list.with_room(slab_len::<S>())?;
         let Job { n, second_rows, .. } = course.job;
         if course.tuning.bases > 1 {
             let tags = Tags { bases: course.tuning.bases };
-            for placements in placements[..len].chunks(Dealer::<S>::MOST) {
+            for placements in list.padded(1)?.chunks(Dealer::<S>::MOST) {
                 self.dealer.deal(simd, tags, placements, |slabs| {
                     self.finisher.count(simd, slabs, node, *n, second_rows, &mut self.counters)
                 })?;
             }
         } else {
-            let slabs = &mut placements[..len.next_multiple_of(slab_len::<S>())];
-            vectorised!(simd, slabs[len..].fill(Diagonals::ALL));
+            let slabs = vectorised!(simd, list.padded(slab_len::<S>()))?;
             self.finisher.count(simd, slabs, node, *n, second_rows, &mut self.counters);
         }
         Ok(())

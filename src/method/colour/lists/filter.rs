@@ -42,7 +42,7 @@ impl Level {
 
     /// Everything held, and room for at least `more` after it.
     #[inline(always)]
-    pub fn with_room(&mut self, more: usize) -> Result<&mut [Diagonals], Error> {
+    fn with_room(&mut self, more: usize) -> Result<&mut [Diagonals], Error> {
         let stretches = (self.end + more).div_ceil(STRIDE);
         if stretches > self.stretches.len() {
             grow(&mut self.stretches, stretches, Stretch([Diagonals::ALL; STRIDE]))?;
@@ -55,6 +55,28 @@ impl Level {
         self.with_room(placements.len())?[end..][..placements.len()].copy_from_slice(placements);
         self.end += placements.len();
         Ok(())
+    }
+
+    /// Lets `keep` move some of the open list to its front and say how many. It gets a multiple of `len` placements.
+    #[inline(always)]
+    pub fn thin(&mut self, len: usize, keep: impl FnOnce(&mut [Diagonals]) -> usize) -> Result<(), Error> {
+        let start = self.end - self.open_len();
+        self.end = start + keep(self.padded(len)?);
+        Ok(())
+    }
+
+    pub fn open_len(&self) -> usize {
+        self.end - self.starts.last().map_or(0, |start| start * STRIDE)
+    }
+
+    /// The open list, padded to a multiple of `len`.
+    #[inline(always)]
+    pub fn padded(&mut self, len: usize) -> Result<&mut [Diagonals], Error> {
+        let open = self.open_len();
+        let start = self.end - open;
+        let list = &mut self.with_room(len)?[start..][..open.next_multiple_of(len)];
+        list[open..].fill(Diagonals::ALL);
+        Ok(list)
     }
 
     /// Ends the open list, and opens the next.
@@ -90,26 +112,36 @@ impl Level {
             debug_assert!(queen != Diagonals::NONE, "padding must not survive");
             let queen = simd.load(&[queen; 8]);
             let mut end = self.end;
-            let all = self.with_room((list.len() + 1) * STRIDE)?;
+            let all = self.with_room(list.len() * STRIDE)?;
             for Stretch(placements) in list {
-                // All loads come before all stores: some CPUs hold a load back until they know where
-                // every earlier store goes.
-                let mut kept = [(simd.zero(), 0); STRIDE / 2];
-                for (part, kept) in kept.iter_mut().enumerate().take(STRIDE / lanes) {
-                    let placements = simd.load(&placements[part * lanes..]);
-                    let spared = simd.disjoint_u64(placements, queen);
-                    *kept = (simd.pack_u64(simd.or(placements, queen), spared), spared.count_ones() as usize);
+                let mut parts = [(simd.zero(), 0); STRIDE / 2];
+                for (index, part) in parts.iter_mut().enumerate().take(STRIDE / lanes) {
+                    let placements = simd.load(&placements[index * lanes..]);
+                    *part = (simd.or(placements, queen), simd.disjoint_u64(placements, queen));
                 }
-                let room = &mut all[end..][..2 * STRIDE];
-                let mut at = 0;
-                for &(placements, count) in &kept[..STRIDE / lanes] {
-                    simd.store(placements, &mut room[at..]);
-                    at += count;
-                }
-                end += at;
+                end += append(simd, &parts, &mut all[end..]);
             }
             self.end = end;
         }
         Ok(())
     }
+}
+
+/// Writes the lanes that each mask names of a stretch's vectors, and returns how many. `room` must hold a stretch.
+///
+/// All loads come before all stores: some CPUs hold a load back until they know where every earlier store goes.
+#[inline(always)]
+pub fn append<S: Simd>(simd: S, parts: &[(S::Vector, u8); STRIDE / 2], room: &mut [Diagonals]) -> usize {
+    let vectors = STRIDE * size_of::<Diagonals>() / S::BYTES;
+    let mut packed = *parts;
+    for (placements, mask) in &mut packed[..vectors] {
+        *placements = simd.pack_u64(*placements, *mask);
+    }
+    let room = &mut room[..STRIDE];
+    let mut at = 0;
+    for &(placements, mask) in &packed[..vectors] {
+        simd.store(placements, &mut room[at..]);
+        at += mask.count_ones() as usize;
+    }
+    at
 }

@@ -1,14 +1,15 @@
 //! Lists of partial placements, grown a row at a time: the kernel's way with all but small tables.
 //!
 //! This file stores the lighter colour's `table`s and streams the heavier one's past them. `fill` does a
-//! batch of bases by a job's `course`: it walks the `tree` of rows, grows the lists with `filter`, and
-//! has `finish` count the last two rows in `slab`s, into `counters`.
+//! batch of bases by a job's `course`: it walks the `tree` of rows, grows the lists with `filter`, thins
+//! them with `prune`, and has `finish` count the last two rows in `slab`s, into `counters`.
 
 mod counters;
 mod course;
 mod fill;
 mod filter;
 mod finish;
+mod prune;
 mod slab;
 mod table;
 mod tree;
@@ -65,7 +66,7 @@ impl<S: Simd> Lists<S> {
             .zip(&mut layouts)
             .fold(0, |start, (course, layout)| layout.set(course, course.batches(), start));
         if len > self.stored.len() {
-            pace.thinning.shared(usize::MAX, || self.stored.reset(len + len / 8))?;
+            pace.thinning.shared(usize::MAX, || self.stored.reset(len))?;
         }
         let mut done = 0.0;
         let mut start = 0;

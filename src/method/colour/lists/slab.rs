@@ -26,6 +26,12 @@ pub const fn word_of<S: Simd>(placement: usize) -> usize {
     8 * piece + 4 * (vector % 2) + 2 * (placement % 2) + vector / 2
 }
 
+/// Interleaving a plane's bytes with themselves gives two halves. In which, and at which bit of each 64-bit
+/// lane, are the flags of the placements in this vector of a slab's first eight?
+pub const fn lanes_of_flags(vector: usize) -> (usize, u64) {
+    (vector % 2, 1 << (32 * (vector / 2 % 2) + 16 * (vector / 4)))
+}
+
 /// For each diagonal, the placements of a slab that leave it free. Those from [`Row::NO_DIAGONAL`] on
 /// have none, and make any byte an index that needs no check.
 pub struct Planes<S: Simd>([S::Vector; 256]);

@@ -15,6 +15,8 @@ pub struct Branch {
 #[derive(Default)]
 pub struct Node {
     pub branches: Vec<Branch>,
+    /// The rows that every set below has still to fill.
+    pub certain: Packed,
     /// The sets that have only two rows left. A node has these or branches.
     pub endings: Vec<Ending>,
     /// The number of the first. They are numbered through the whole tree.
@@ -34,14 +36,9 @@ pub struct Ending {
 impl Node {
     /// Also puts the sets in the order of their endings. They must differ, and be equally large with at least two rows. `rows` must be in order.
     ///
-    /// It is built from the endings up, and each level is a greedy cover of the one below. Filling a row at
-    /// the very edge is taken to leave `1 + edge` times as many placements as filling one in the centre.
-    pub fn tree(row_sets: &mut Vec<Packed>, rows: &[Row], edge: f64) -> Self {
-        let [first, last] = [rows[0].line, rows[rows.len() - 1].line];
-        let growth = |row: &Row| {
-            1.0 + edge * (f64::from(2 * row.line - first - last) / f64::from(last - first)).powi(2)
-        };
-        let growths: Vec<f64> = rows.iter().map(growth).collect();
+    /// It is built from the endings up, and each level is a greedy cover of the one below. `growths` say by row
+    /// how much filling it lengthens the lists, against the others.
+    pub fn tree(row_sets: &mut Vec<Packed>, rows: &[Row], growths: &[f64]) -> Self {
         let size = |set: Packed| set.iter().map(|row| growths[row]).product::<f64>();
 
         let without_two = |set: Packed| {
@@ -66,7 +63,11 @@ impl Node {
                     row: (sets[member] - filled).0.ilog2() as usize,
                     below: std::mem::take(&mut nodes[member]),
                 };
-                (filled, Self { branches: members.iter().map(branch).collect(), ..Self::default() })
+                let branches: Vec<Branch> = members.iter().map(branch).collect();
+                let certain = branches
+                    .iter()
+                    .fold(Packed(!0), |all, branch| all & (branch.below.certain | Packed::only(branch.row)));
+                (filled, Self { branches, certain, ..Self::default() })
             };
             (sets, nodes) = groups.into_iter().map(parent).unzip();
         }
@@ -84,7 +85,14 @@ impl Node {
                 distance: (rows[upper].line.abs_diff(rows[lower].line) / 2) as u16,
             }
         };
-        Self { branches: vec![], endings: row_sets.iter().map(ending).collect(), first_ending, last_rows }
+        let certain = row_sets.iter().fold(Packed(!0), |all, &set| all & set) - filled;
+        Self {
+            branches: vec![],
+            certain,
+            endings: row_sets.iter().map(ending).collect(),
+            first_ending,
+            last_rows,
+        }
     }
 }
 

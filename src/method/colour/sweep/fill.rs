@@ -62,8 +62,10 @@ impl Filler {
             self.probes[0].clear();
             for base in bases {
                 self.seeds.clear();
-                placer.place(base.columns, &mut self.seeds);
-                vectorised!(simd, self.probes[0].add_base(&self.seeds));
+                vectorised!(simd, {
+                    placer.place(base.columns, &mut self.seeds);
+                    self.probes[0].add_base(&self.seeds)
+                });
             }
             let len = self.probes[0].len();
             self.probes.iter_mut().try_for_each(|probes| probes.make_room(len))?;

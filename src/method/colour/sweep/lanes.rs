@@ -43,6 +43,7 @@ pub struct Lanes {
 
 impl Lanes {
     /// A head has `depth` queens.
+    #[inline(always)]
     pub fn new(job: &Job, row_sets: &[Packed], depth: usize, cancel: &Cancel) -> Result<Self, Error> {
         let planes = 2 * job.n + 1;
         let placers = placers(row_sets, &job.second_rows, depth);
@@ -103,6 +104,7 @@ impl Lanes {
 
 impl Head {
     /// Until the lanes are finished, the planes hold those that take each diagonal.
+    #[inline(always)]
     fn add(&mut self, label: Label, diagonals: Diagonals, planes: usize) {
         if self.labels.last() != Some(&label) || self.lanes == 4 {
             if self.labels.len().is_multiple_of(QUADS) {
@@ -115,7 +117,9 @@ impl Head {
         let bit = 1 << (quad / 64 * 4 + self.lanes);
         let first = self.planes.len() - planes;
         let slab = &mut self.planes[first..];
-        diagonals.iter().for_each(|diagonal| slab[diagonal].0[quad % 64] |= bit);
+        for diagonal in diagonals.iter() {
+            slab[diagonal].0[quad % 64] |= bit;
+        }
         slab[planes - 1].0[quad % 64] |= bit;
         self.lanes += 1;
     }

@@ -45,9 +45,9 @@ impl<S: Simd> Sweep<S> {
             let lanes = match self.lanes[own].take().filter(|lanes| lanes.serve(job, &row_sets, depths[own]))
             {
                 Some(lanes) => lanes,
-                None => pace
-                    .thinning
-                    .shared(job.reuse, || Lanes::new(job, &row_sets, depths[own], pace.cancel))?,
+                None => pace.thinning.shared(job.reuse, || {
+                    vectorised!(self.simd, Lanes::new(job, &row_sets, depths[own], pace.cancel))
+                })?,
             };
             let lanes = self.lanes[own].insert(lanes);
             self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
