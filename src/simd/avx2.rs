@@ -79,6 +79,7 @@ impl Simd for Avx2 {
             _mm256_movemask_pd(_mm256_castsi256_pd(disjoint)) as u8
         };
         fn popcount_u8(a: V) -> V = _mm256_shuffle_epi8(cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]), a);
+        fn twice_popcount_u8(a: V) -> V = _mm256_shuffle_epi8(cast([[0u8, 2, 2, 4, 2, 4, 4, 6, 2, 4, 4, 6, 4, 6, 6, 8]; 2]), a);
         fn add_u8(a: V, b: V) -> V = _mm256_add_epi8(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = _mm256_adds_epu8(a, b);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = _mm256_setr_m128i(cast(pieces[0]), cast(pieces[1]));

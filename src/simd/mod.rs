@@ -81,16 +81,11 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Joins the first `BYTES / 16` pieces into a vector.
     fn join_pieces(self, pieces: [[u8; 16]; 4]) -> Self::Vector;
 
-    /// In each piece, byte `j` of vector `i` becomes byte `i` of vector `j`.
+    /// Only the low four bits of each byte may be set.
     #[inline(always)]
-    fn transpose_u8(self, mut vectors: [Self::Vector; 16]) -> [Self::Vector; 16] {
-        for _ in 0..4 {
-            let from = vectors;
-            for i in 0..8 {
-                [vectors[2 * i], vectors[2 * i + 1]] = self.interleave_u8(from[i], from[i + 8]);
-            }
-        }
-        vectors
+    fn twice_popcount_u8(self, a: Self::Vector) -> Self::Vector {
+        let once = self.popcount_u8(a);
+        self.add_u8(once, once)
     }
 
     /// A bit for each 64-bit lane in which `a` and `b` share no bit.

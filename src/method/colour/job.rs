@@ -1,8 +1,8 @@
 //! What a method asks of the kernel.
 
 use super::lattice::Lattice;
-use super::placer::{Placement, Placer};
-use super::quarter::{Packed, Row};
+use super::placer::Placer;
+use super::quarter::{Diagonals, Packed, Row};
 use std::ops::Range;
 
 /// Tables that are stored together, and that the join weighs separately.
@@ -72,9 +72,7 @@ impl Job<'_> {
             let rows = row_set.iter().map(|row| self.second_rows[row]).collect();
             Placer::new(rows).place(self.lattice.targets()[target], &mut seconds);
         }
-        let partners = |second: &Placement| {
-            firsts.iter().filter(|first| first.diagonals.0 & second.diagonals.0 == 0).count()
-        };
+        let partners = |second: &Diagonals| firsts.iter().filter(|first| first.0 & second.0 == 0).count();
         seconds.iter().map(|second| partners(second) as u128).sum()
     }
 }

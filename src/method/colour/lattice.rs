@@ -2,6 +2,7 @@
 
 use super::quarter::Packed;
 use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 
 /// A way to reach a set of columns: from a set that lacks one of them.
 #[derive(Clone, Copy)]
@@ -30,9 +31,14 @@ struct Level {
 pub struct Lattice {
     /// By size, up to that of the targets.
     levels: Vec<Level>,
-    /// For each set that lacks two columns, in order of target.
-    finishes: Vec<Finish>,
-    finish_starts: Vec<u32>,
+    /// Only lists need them.
+    finishes: OnceLock<Finishes>,
+}
+
+/// For each set that lacks two columns, in order of target.
+struct Finishes {
+    all: Vec<Finish>,
+    starts: Vec<u32>,
 }
 
 impl Lattice {
@@ -56,15 +62,11 @@ impl Lattice {
                 }));
             }
         }
-        let mut lattice = Self { levels, finishes: vec![], finish_starts: vec![] };
-        if size >= 2 {
-            lattice.sort_finishes();
-        }
-        lattice
+        Self { levels, finishes: OnceLock::new() }
     }
 
     /// A counting sort by the set that they start from.
-    fn sort_finishes(&mut self) {
+    fn sort_finishes(&self) -> Finishes {
         let mut starts = vec![0; self.levels[self.size() - 2].sets.len() + 2];
         self.each_finish(|set, _| starts[set + 2] += 1);
         (1..starts.len()).for_each(|set| starts[set] += starts[set - 1]);
@@ -73,8 +75,7 @@ impl Lattice {
             finishes[starts[set + 1] as usize] = finish;
             starts[set + 1] += 1;
         });
-        self.finishes = finishes;
-        self.finish_starts = starts;
+        Finishes { all: finishes, starts }
     }
 
     fn each_finish(&self, mut visit: impl FnMut(usize, Finish)) {
@@ -127,7 +128,8 @@ impl Lattice {
     /// The ways from a set that lacks two columns to one of the first `reach` targets.
     #[inline(always)]
     pub fn finishes(&self, set: usize, reach: usize) -> &[Finish] {
-        let all = &self.finishes[self.finish_starts[set] as usize..self.finish_starts[set + 1] as usize];
+        let Finishes { all, starts } = self.finishes.get_or_init(|| self.sort_finishes());
+        let all = &all[starts[set] as usize..starts[set + 1] as usize];
         &all[..all.partition_point(|finish| (finish.target as usize) < reach)]
     }
 }

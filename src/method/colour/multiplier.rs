@@ -2,8 +2,9 @@
 
 use super::job::{Pairing, Product};
 use super::lists::Lists;
+use super::shape::Shape;
 use super::sweep::Sweep;
-use super::tuning::{Choose, Machine, Plan, Shape};
+use super::tuning::{Choose, Machine, Plan};
 use crate::Error;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, WithSimd};
@@ -39,11 +40,11 @@ impl<S: Simd> Multiplier for Engines<'_, S> {
             Plan::choose(&shapes, is_crosswise, Machine::of::<S>(product.streamed.n), self.choose),
             &product.pairing,
         ) {
-            (Plan::Sweep { depths: [stored, streamed] }, Pairing::Crosswise(join)) => {
+            (Plan::Sweep([stored, streamed]), Pairing::Crosswise(join)) => {
                 let sweep = self.sweep.get_or_insert_with(|| Sweep::new(self.simd));
                 sweep.sum([&product.streamed, &product.stored[0]], [streamed, stored], join, pace)
             }
-            (Plan::Sweep { .. }, _) => unreachable!("only crosswise products are swept"),
+            (Plan::Sweep(_), _) => unreachable!("only crosswise products are swept"),
             (Plan::Lists(tunings), _) => {
                 self.lists.get_or_insert_with(|| Lists::new(self.simd)).sum(product, &shapes, &tunings, pace)
             }

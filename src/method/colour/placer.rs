@@ -1,40 +1,11 @@
 //! Listing the placements of a quarter in one set of columns.
 
 use super::quarter::{Diagonals, Packed, Row};
+use std::ops::BitOr;
 use std::sync::LazyLock;
 
 /// The rows that are filled all at once. Their orders fit the bits of a `u128`.
 const TAIL: usize = 5;
-
-/// Queens in a quarter that do not attack each other.
-#[derive(Clone, Copy, Default)]
-pub struct Placement {
-    pub diagonals: Diagonals,
-    /// Four bits for each of the first sixteen rows.
-    columns: u64,
-}
-
-impl Placement {
-    fn queen(rows: &[Row], row: usize, column: usize) -> Self {
-        Self { diagonals: rows[row].diagonals(column), columns: (column as u64 % 16) << (4 * row) }
-    }
-
-    /// The packed column of a row's queen, if that is below 16.
-    #[inline(always)]
-    pub fn column(self, row: usize) -> usize {
-        (self.columns >> (4 * row) & 15) as usize
-    }
-
-    /// Those of the first rows, as one number.
-    pub fn first_columns(self, rows: usize) -> usize {
-        self.columns as usize & ((1 << (4 * rows)) - 1)
-    }
-
-    #[inline(always)]
-    fn with(self, other: Self) -> Self {
-        Self { diagonals: self.diagonals | other.diagonals, columns: self.columns | other.columns }
-    }
-}
 
 /// The ways to give five columns to five rows. Those that move only the first k come first.
 struct Orders {
@@ -69,9 +40,7 @@ fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 pub struct Placer {
-    pub rows: Vec<Row>,
-    /// By each of the last rows and column, that queen alone.
-    last_queens: Vec<Placement>,
+    rows: Vec<Row>,
     /// By pair of places and the distance of their columns, the orders in which the last rows' queens
     /// there attack each other.
     attacking: Vec<[u128; Packed::CAPACITY]>,
@@ -80,8 +49,7 @@ pub struct Placer {
 impl Placer {
     pub fn new(rows: Vec<Row>) -> Self {
         let with = &ORDERS.with;
-        let first = rows.len().saturating_sub(TAIL);
-        let tail = &rows[first..];
+        let tail = &rows[rows.len().saturating_sub(TAIL)..];
         let mut attacking = bytemuck::zeroed_vec::<[u128; Packed::CAPACITY]>(pairs(tail.len()).count());
         for [upper, lower] in pairs(tail.len()) {
             let distance = tail[upper].line.abs_diff(tail[lower].line) as usize / 2;
@@ -89,58 +57,36 @@ impl Placer {
                 attacking[distance] |= with[upper][a] & with[lower][b] | with[upper][b] & with[lower][a];
             }
         }
-        let mut last_queens = Vec::with_capacity(tail.len() * Packed::CAPACITY);
-        for row in first..rows.len() {
-            last_queens.extend((0..Packed::CAPACITY).map(|column| Placement::queen(&rows, row, column)));
-        }
-        Self { rows, last_queens, attacking }
+        Self { rows, attacking }
     }
 
     /// Adds to `found` each way to put a queen in each row and each of `columns`.
-    #[inline(always)]
-    pub fn place(&self, columns: Packed, found: &mut Vec<Placement>) {
+    pub fn place(&self, columns: Packed, found: &mut Vec<Diagonals>) {
         debug_assert_eq!(self.rows.len(), columns.len());
-        match self.rows.len() {
-            0 => found.push(Placement::default()),
-            1 => self.finish::<1>(Placement::default(), columns, found),
-            2 => self.finish::<2>(Placement::default(), columns, found),
-            3 => self.finish::<3>(Placement::default(), columns, found),
-            4 => self.finish::<4>(Placement::default(), columns, found),
-            rows => self.search(rows - TAIL, columns, found),
-        }
+        self.go_on(0, Diagonals::NONE, columns, found);
     }
 
-    /// Goes depth first through the rows before the tail. It does not recurse, so that it can be inlined
-    /// where fast bit instructions are enabled.
-    #[inline(always)]
-    fn search(&self, depth: usize, mut columns: Packed, found: &mut Vec<Placement>) {
-        // By row: the queens before it, the columns that they leave, and those still to try.
-        let mut stack = [(Placement::default(), columns, columns); Packed::CAPACITY / 2 - TAIL];
-        let mut placed = Placement::default();
-        let mut open = 0;
-        loop {
-            if open == depth {
-                self.finish::<TAIL>(placed, columns, found);
-            } else {
-                stack[open] = (placed, columns, columns & self.rows[open].spared_by(placed.diagonals));
-                open += 1;
+    fn go_on(&self, row: usize, placed: Diagonals, columns: Packed, found: &mut Vec<Diagonals>) {
+        match self.rows.len() - row {
+            0 => found.push(placed),
+            1 => self.finish::<1>(placed, columns, found),
+            2 => self.finish::<2>(placed, columns, found),
+            3 => self.finish::<3>(placed, columns, found),
+            4 => self.finish::<4>(placed, columns, found),
+            TAIL => self.finish::<TAIL>(placed, columns, found),
+            _ => {
+                for column in (columns & self.rows[row].spared_by(placed)).iter() {
+                    let queen = self.rows[row].diagonals(column);
+                    self.go_on(row + 1, placed | queen, columns - Packed::only(column), found);
+                }
             }
-            let Some(row) = stack[..open].iter().rposition(|(.., untried)| untried.0 != 0) else { return };
-            let (before, left, untried) = &mut stack[row];
-            let column = untried.0.trailing_zeros() as usize;
-            *untried = *untried - Packed::only(column);
-            placed = before.with(Placement::queen(&self.rows, row, column));
-            columns = *left - Packed::only(column);
-            open = row + 1;
         }
     }
 
     /// Strikes out the orders of the last rows that have an attack, and lists the rest.
-    #[inline(always)]
-    fn finish<const LEFT: usize>(&self, placed: Placement, wanted: Packed, found: &mut Vec<Placement>) {
+    fn finish<const LEFT: usize>(&self, placed: Diagonals, wanted: Packed, found: &mut Vec<Diagonals>) {
         let orders = &*ORDERS;
         let rows: &[Row; LEFT] = self.rows.last_chunk().expect("so many are left");
-        let queens = &self.last_queens.as_chunks::<{ Packed::CAPACITY }>().0[..LEFT];
         let attacking = &self.attacking[..LEFT * (LEFT - 1) / 2];
         let mut columns = [0; 8];
         let mut left = wanted.0;
@@ -150,7 +96,7 @@ impl Placer {
         }
         let mut sound = (1u128 << (1..=LEFT).product::<usize>()) - 1;
         for later in 0..LEFT {
-            let free = rows[later].spared_by(placed.diagonals);
+            let free = rows[later].spared_by(placed);
             if self.rows.len() > LEFT || wanted - free != Packed(0) {
                 for (&column, &with) in columns[..LEFT].iter().zip(&orders.with[later]) {
                     sound &= !with | u128::from(free.contains(column)).wrapping_neg();
@@ -164,8 +110,8 @@ impl Placer {
         while sound != 0 {
             let places = &orders.places[sound.trailing_zeros() as usize % 128];
             sound &= sound - 1;
-            let queen = |row: usize| queens[row][columns[usize::from(places[row]) % 8] % Packed::CAPACITY];
-            found.push((0..LEFT).map(queen).fold(placed, Placement::with));
+            let queen = |row: usize| rows[row].diagonals(columns[usize::from(places[row]) % 8]);
+            found.push((0..LEFT).map(queen).fold(placed, BitOr::bitor));
         }
     }
 }

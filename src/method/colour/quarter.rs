@@ -14,12 +14,6 @@ impl Diagonals {
     pub const NONE: Self = Self(0);
     /// Pads lists: every queen attacks it.
     pub const ALL: Self = Self(!0);
-
-    /// The numbers of their bits.
-    #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = usize> {
-        Lines(self.0).iter()
-    }
 }
 
 impl BitOr for Diagonals {

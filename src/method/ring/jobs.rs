@@ -36,7 +36,7 @@ impl LayerCost {
             let quarter = Extent::open(lines, len);
             let wanted = 2.0 - 1.0 / (lines + 1) as f64;
             let row_sets = (STRIP as f64 * (1.0 + moves)) as usize;
-            Shape {
+            Way::Lists.cost(&Shape {
                 n: 2 * len,
                 breadth: 1.0,
                 first: quarter,
@@ -46,8 +46,7 @@ impl LayerCost {
                 needed: wanted,
                 row_sets,
                 reuse: 1,
-            }
-            .cost(Way::Lists)
+            })
         };
         let taken = lines as f64 / len as f64;
         let unit =

@@ -21,18 +21,24 @@ const MOST_STORED: usize = 1 << 28;
 
 /// One colour's part of a problem. The given queens are left out: in a reduced problem they attack no
 /// usable square.
-struct Half<'a> {
-    problem: &'a Problem,
+pub struct Half {
     colour: Colour,
     given_rows: Lines,
     given_columns: Lines,
+    /// All the board's.
+    rows: Vec<Row>,
 }
 
-impl<'a> Half<'a> {
-    fn new(problem: &'a Problem, colour: Colour) -> Self {
+impl Half {
+    pub fn new(problem: &Problem, colour: Colour) -> Self {
         let given_rows: Lines = (0..problem.size()).filter(|&row| problem.rows[row].len() == 1).collect();
         let given_columns = given_rows.iter().fold(Lines::NONE, |all, row| all | problem.rows[row]);
-        Self { problem, colour, given_rows, given_columns }
+        let n = problem.size();
+        let row = |line: usize| {
+            let usable = problem.rows[line] & colour.crossing(line, n);
+            Row::new(n, line as i32, (line + colour as usize) as i32 % 2, usable.into())
+        };
+        Self { colour, given_rows, given_columns, rows: (0..n).map(row).collect() }
     }
 
     fn free_rows(&self, side: &Side) -> Lines {
@@ -44,12 +50,7 @@ impl<'a> Half<'a> {
     }
 
     fn rows(&self, lines: Lines) -> Vec<Row> {
-        let n = self.problem.size();
-        let row = |line: usize| {
-            let usable = self.problem.rows[line] & self.colour.crossing(line, n);
-            Row::new(n, line as i32, (line + self.colour as usize) as i32 % 2, usable.into())
-        };
-        lines.iter().map(row).collect()
+        lines.iter().map(|line| self.rows[line]).collect()
     }
 
     /// Of a layer's orbits by parity, those that go with these rows.
@@ -59,7 +60,7 @@ impl<'a> Half<'a> {
 
     /// That of a job with all the layer's cells and a single term.
     fn shape(&self, layer: &Layer, orbits: &[Orbits; 2]) -> Shape {
-        let n = self.problem.size();
+        let n = self.rows.len();
         let extent = |sides: &[Side]| {
             let any = sides.iter().fold(Lines::NONE, |all, side| all | self.free_rows(side));
             Extent::of(self.free_rows(&sides[0]).len(), &self.rows(any), n)
@@ -81,7 +82,7 @@ impl<'a> Half<'a> {
     }
 
     fn job<'b>(&self, unit: &Unit, terms: &[usize], bases: &'b [Base], lattice: &'b Lattice) -> Job<'b> {
-        let n = self.problem.size();
+        let n = self.rows.len();
         let row_set =
             |&odd_rows: &usize| [Some(self.free_rows(&unit.layer.odd_rows()[odd_rows]).into()), None];
         let mut terms: Vec<_> = terms.iter().map(row_set).collect();
@@ -118,14 +119,14 @@ pub struct LayerCost {
 }
 
 impl LayerCost {
-    pub fn new(problem: &Problem, layer: &Layer) -> Self {
+    pub fn new(problem: &Problem, halves: &[Half; 2], layer: &Layer) -> Self {
         let n = problem.size();
         let by = |is_mirrored: bool, way: Way| {
             let orbits = orbits(problem, layer, is_mirrored);
-            let shapes = Colour::BOTH.map(|colour| Half::new(problem, colour).shape(layer, &orbits));
+            let shapes = halves.each_ref().map(|half| half.shape(layer, &orbits));
             let [white, black] = shapes.map(|shape| shape.first.rows + shape.second.rows);
             let costs = |shape: Shape| {
-                let [one, most] = [1, MOST_TERMS].map(|row_sets| Shape { row_sets, ..shape }.cost(way));
+                let [one, most] = [1, MOST_TERMS].map(|row_sets| way.cost(&Shape { row_sets, ..shape }));
                 [one, (most - one) / (MOST_TERMS - 1) as f64]
             };
             let heavier = if black > white { Colour::Black } else { Colour::White };
@@ -203,7 +204,7 @@ impl<'a> SplitProducts<'a> {
             orbits: orbits(problem, layer, is_mirrored),
             lattices: [None, None],
         }));
-        let halves = [heavier, heavier.other()].map(|colour| Half::new(problem, colour));
+        let halves = [heavier, heavier.other()].map(|colour| &self.split.halves[colour as usize]);
         let orbits = halves.each_ref().map(|half| half.orbits(orbits, Parity::Even));
         let [heavy_bases, light_bases] = [0, 1].map(|own| {
             orbits[own]

@@ -18,7 +18,7 @@ use super::{Route, Units, Worker, products};
 use crate::Cancel;
 use crate::board::Problem;
 use deal::LayerWeights;
-use jobs::{LayerCost, SplitProducts};
+use jobs::{Half, LayerCost, SplitProducts};
 use layer::Layer;
 use side::Colour;
 use std::ops::Range;
@@ -26,6 +26,8 @@ use std::sync::OnceLock;
 
 pub struct Split {
     problem: Problem,
+    /// By colour.
+    halves: [Half; 2],
     layers: Vec<Layer>,
     /// By layer, like the next.
     costs: Vec<LayerCost>,
@@ -80,8 +82,9 @@ impl Split {
                     .count();
             }
         }
-        let costs = layers.iter().map(|layer| LayerCost::new(&problem, layer)).collect();
-        Self { problem, layers, costs, weights: OnceLock::new(), strips, units }
+        let halves = Colour::BOTH.map(|colour| Half::new(&problem, colour));
+        let costs = layers.iter().map(|layer| LayerCost::new(&problem, &halves, layer)).collect();
+        Self { problem, halves, layers, costs, weights: OnceLock::new(), strips, units }
     }
 
     fn strip_of(&self, unit: usize) -> usize {

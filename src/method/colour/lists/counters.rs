@@ -1,8 +1,9 @@
 //! The counters of a batch of bases, and their way into the bases' rows of a table.
 
-use super::slab::{word_of, words};
+use super::deal::words;
 use crate::Error;
 use crate::method::colour::aligned::Aligned;
+use crate::method::colour::planes::byte_of;
 use crate::simd::Simd;
 
 /// Words after the last counter. Single words are added to eight at a time.
@@ -54,7 +55,7 @@ impl Counters {
         // By word of a counter, where its base's row starts. A last batch may lack some bases.
         let mut starts = [0; 32];
         (0..self.width)
-            .for_each(|place| starts[word_of::<S>(place)] = place % self.bases * self.targets * terms);
+            .for_each(|place| starts[byte_of::<S>(place) / 2] = place % self.bases * self.targets * terms);
         rows.fill(0);
         if self.width == 1 || terms == 1 {
             for (target, counters) in targets {

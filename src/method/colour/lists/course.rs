@@ -4,7 +4,8 @@ use super::tree::Node;
 use crate::method::colour::job::Job;
 use crate::method::colour::placer::Placer;
 use crate::method::colour::quarter::{Packed, Row};
-use crate::method::colour::tuning::{ListTuning, Shape};
+use crate::method::colour::shape::Shape;
+use crate::method::colour::tuning::ListTuning;
 use std::cmp::Reverse;
 
 pub struct Course<'a> {
@@ -14,8 +15,6 @@ pub struct Course<'a> {
     pub placer: Placer,
     /// None if the second quarter has under two rows.
     pub tree: Option<Node>,
-    /// The placements that the longest level is expected to hold for each seed.
-    pub growth: f64,
     /// How many sets of rows there are.
     pub row_sets: usize,
     /// By term, the numbers of its sets of rows. The number after the last stands for none.
@@ -45,9 +44,6 @@ impl<'a> Course<'a> {
             tuning,
             placer: Placer::new(job.first_rows.clone()),
             tree,
-            growth: (0..size.saturating_sub(2))
-                .map(|queens| shape.needed * shape.growth(queens))
-                .fold(1.0, f64::max),
             row_sets: row_sets.len(),
             sources: job.terms.iter().map(|sets| sets.map(source)).collect(),
             order: order(job),

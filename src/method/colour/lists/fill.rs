@@ -2,14 +2,14 @@
 
 use super::counters::Counters;
 use super::course::{Batch, Course};
+use super::deal::{Dealer, Tags};
 use super::filter::Level;
 use super::finish::Finisher;
 use super::prune::{FEWEST_ROWS, Tally, prune};
-use super::slab::{Dealer, Planes, Tags, slab_len};
 use super::table::{Peak, SATURATED};
 use super::tree::Node;
 use crate::method::colour::job::Job;
-use crate::method::colour::placer::Placement;
+use crate::method::colour::planes::{Planes, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed};
 use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
@@ -18,7 +18,6 @@ use std::collections::BTreeMap;
 /// One thread's working memory.
 pub struct Filler<S: Simd> {
     simd: S,
-    found: Vec<Placement>,
     /// The placements of the first quarter.
     seeds: Vec<Diagonals>,
     /// By the number of queens in the second quarter.
@@ -37,7 +36,6 @@ impl<S: Simd> Filler<S> {
     pub fn new(simd: S) -> Self {
         Self {
             simd,
-            found: vec![],
             seeds: vec![],
             levels: (0..Packed::CAPACITY / 2).map(|_| Level::default()).collect(),
             longest: 0,
@@ -69,8 +67,9 @@ impl<S: Simd> Filler<S> {
         self.onward = if course.tuning.looks_ahead { job.lattice.onward(batch.reach) } else { vec![] };
         self.seeds.clear();
         for (index, &base) in batch.bases.iter().enumerate() {
-            vectorised!(simd, course.placer.place(job.bases[base].columns, &mut self.found));
-            self.seeds.extend(self.found.drain(..).map(|seed| seed.diagonals | tags.tag(index)));
+            let first = self.seeds.len();
+            course.placer.place(job.bases[base].columns, &mut self.seeds);
+            self.seeds[first..].iter_mut().for_each(|seed| *seed = *seed | tags.tag(index));
         }
         self.grow_in_passes(course, tree, batch.reach, cancel)?;
         let most = vectorised!(simd, {
@@ -92,7 +91,7 @@ impl<S: Simd> Filler<S> {
         reach: usize,
         cancel: &Cancel,
     ) -> Result<(), Error> {
-        let mut growth = course.growth;
+        let mut growth = course.tuning.growth;
         let mut done = 0;
         while done < self.seeds.len() {
             let left = self.seeds.len() - done;

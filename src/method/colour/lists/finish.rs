@@ -1,9 +1,10 @@
 //! The last two rows: counting the ways to finish a list of placements, a slab at a step.
 
 use super::counters::Counters;
-use super::slab::{Planes, slab_len, words};
+use super::deal::words;
 use super::tree::Node;
 use crate::method::colour::lattice::Finish;
+use crate::method::colour::planes::{Planes, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed, Row};
 use crate::simd::{Simd, vectorised};
 

@@ -2,27 +2,28 @@
 //!
 //! This file stores the lighter colour's `table`s and streams the heavier one's past them. `fill` does a
 //! batch of bases by a job's `course`: it walks the `tree` of rows, grows the lists with `filter`, thins
-//! them with `prune`, and has `finish` count the last two rows in `slab`s, into `counters`.
+//! them with `prune`, and has `finish` count the last two rows into `counters`. `deal` lets bases share a slab.
 
 mod counters;
 mod course;
+mod deal;
 mod fill;
 mod filter;
 mod finish;
 mod prune;
-mod slab;
 mod table;
 mod tree;
 
 use super::aligned::Aligned;
 use super::job::{Join, Match, Pairing, Product};
-use super::tuning::{ListTuning, Shape};
+use super::shape::Shape;
+use super::tuning::ListTuning;
 use crate::Error;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
 use course::Course;
+pub use deal::Tags;
 use fill::Filler;
-pub use slab::{Tags, slab_len};
 use std::sync::Mutex;
 use table::{Layout, Peak, Table};
 

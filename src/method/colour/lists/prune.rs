@@ -1,7 +1,7 @@
 //! Looking ahead: dropping the placements that leave a later row no free square.
 
 use super::filter::{STRIDE, append};
-use super::slab::{Planes, lanes_of_flags, slab_len};
+use crate::method::colour::planes::{Planes, lanes_of_flags, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed, Row};
 use crate::simd::Simd;
 

@@ -1,18 +1,24 @@
 //! The sweep's lanes: the placements of a job's second quarters, a bit each, grouped by their heads.
 
+use super::listing::Listing;
 use crate::method::colour::aligned::Block;
 use crate::method::colour::job::Job;
-use crate::method::colour::placer::Placer;
+use crate::method::colour::planes::{Planes, byte_of, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed, Row};
+use crate::method::colour::tuning::SweepTuning;
+use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
 use rustc_hash::FxHashMap;
 use std::ops::BitOr;
 
-/// A slab is a [`Block`] of lanes, which are counted four at a time. These *quads* are its low nibbles and then its high ones.
-pub const QUADS: usize = 128;
+/// A slab is a [`Block`] of lanes.
+pub const SLAB: usize = 512;
+/// Where hits are common, lanes are counted four at a time. In each half of a slab, these *quads* are its low
+/// nibbles and then its high ones.
+pub const QUADS: usize = SLAB / 4;
 
-/// Whose placements a quad holds.
-#[derive(Clone, Copy, PartialEq)]
+/// Whose placements a quad holds, or where hits are rare a lane.
+#[derive(Clone, Copy)]
 pub struct Label {
     pub target: u16,
     pub row_set: u16,
@@ -23,78 +29,63 @@ pub struct Label {
 pub struct Head {
     /// The diagonals of all its queens but the last, and of all.
     pub queens: [Diagonals; 2],
-    /// For each slab and diagonal, the lanes that leave it free. After each slab's come the lanes in use.
+    /// For each slab and diagonal, the lanes that leave it free.
     pub planes: Vec<Block>,
     pub labels: Vec<Label>,
-    /// In the last quad.
-    lanes: usize,
 }
 
 pub struct Lanes {
     /// Those with the same first queens are neighbours.
     pub heads: Vec<Head>,
     pub row_sets: Vec<Packed>,
+    pub tuning: SweepTuning,
     rows: Vec<Row>,
     targets: Vec<Packed>,
-    depth: usize,
-    /// Those of the job that the depth was chosen for.
+    /// Those of the job that the tuning was chosen for.
     bases: usize,
 }
 
 impl Lanes {
-    /// A head has `depth` queens.
-    #[inline(always)]
-    pub fn new(job: &Job, row_sets: &[Packed], depth: usize, cancel: &Cancel) -> Result<Self, Error> {
-        let planes = 2 * job.n + 1;
-        let placers = placers(row_sets, &job.second_rows, depth);
-        let mut numbers = FxHashMap::default();
-        // By set of rows and the columns of its first queens.
-        let mut known = vec![None; row_sets.len() << (4 * depth)];
-        let mut heads: Vec<Head> = vec![];
-        let mut placements = vec![];
-        for (target, &columns) in job.lattice.targets().iter().enumerate() {
+    pub fn new<S: Simd>(
+        simd: S,
+        job: &Job,
+        row_sets: &[Packed],
+        tuning: SweepTuning,
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
+        let targets = job.lattice.targets();
+        let mut spare = Listing::default();
+        let list = |&row_set: &Packed| {
             cancel.check()?;
-            for (row_set, placer) in placers.iter().enumerate() {
-                let label = Label { target: target as u16, row_set: row_set as u16 };
-                placer.place(columns, &mut placements);
-                for placement in placements.drain(..) {
-                    let head_of = || {
-                        let queens = |count: usize| {
-                            let queen = |row: usize| placer.rows[row].diagonals(placement.column(row));
-                            (0..count).map(queen).fold(Diagonals::NONE, BitOr::bitor)
-                        };
-                        let queens = [queens(depth.saturating_sub(1)), queens(depth)];
-                        *numbers.entry(queens.map(|queens| queens.0)).or_insert_with(|| {
-                            heads.push(Head { queens, ..Head::default() });
-                            heads.len() as u32 - 1
-                        })
-                    };
-                    let number = *known[row_set << (4 * depth) | placement.first_columns(depth)]
-                        .get_or_insert_with(head_of) as usize;
-                    heads[number].add(label, placement.diagonals, planes);
-                }
-            }
-        }
+            let rows = head_first(row_set, row_sets, &job.second_rows, tuning.depth);
+            let mut listing = Listing::default();
+            vectorised!(simd, listing.fill(simd, &mut spare, &rows, job.lattice, targets.len()))?;
+            Ok((rows, listing))
+        };
+        let listings: Vec<_> = row_sets.iter().map(list).collect::<Result<_, Error>>()?;
+        let mut planes = Box::new(Planes::new(simd));
+        let places = places::<S>(tuning.is_sparse);
+        let slice = |(mut head, placements): (Head, Vec<Diagonals>)| {
+            cancel.check()?;
+            head.planes = vectorised!(simd, slice(simd, &placements, &places, job.n, &mut planes));
+            Ok(head)
+        };
+        let mut heads: Vec<Head> =
+            by_head(&listings, targets.len(), tuning).into_iter().map(slice).collect::<Result<_, Error>>()?;
         heads.sort_by_key(|head| head.queens[0].0);
-        for slab in heads.iter_mut().flat_map(|head| head.planes.chunks_exact_mut(planes)) {
-            let (used, taken) = slab.split_last_mut().expect("a slab has planes");
-            taken
-                .iter_mut()
-                .for_each(|plane| plane.0 = std::array::from_fn(|byte| used.0[byte] & !plane.0[byte]));
-        }
         Ok(Self {
             heads,
             row_sets: row_sets.to_vec(),
+            tuning,
             rows: job.second_rows.clone(),
-            targets: job.lattice.targets().to_vec(),
-            depth,
+            targets: targets.to_vec(),
             bases: job.bases.len(),
         })
     }
 
     /// Whether they have all that a job needs, and not much more.
-    pub fn serve(&self, job: &Job, row_sets: &[Packed], depth: usize) -> bool {
-        (self.depth == depth || job.bases.len() <= (2 * self.bases).max(64))
+    pub fn serve(&self, job: &Job, row_sets: &[Packed], tuning: SweepTuning) -> bool {
+        (self.tuning == tuning || job.bases.len() <= (2 * self.bases).max(64))
             && self.row_sets.len() <= 3 * row_sets.len()
             && row_sets.iter().all(|row_set| self.row_sets.contains(row_set))
             && self.targets == job.lattice.targets()
@@ -102,44 +93,106 @@ impl Lanes {
     }
 }
 
-impl Head {
-    /// Until the lanes are finished, the planes hold those that take each diagonal.
-    #[inline(always)]
-    fn add(&mut self, label: Label, diagonals: Diagonals, planes: usize) {
-        if self.labels.last() != Some(&label) || self.lanes == 4 {
-            if self.labels.len().is_multiple_of(QUADS) {
-                self.planes.resize(self.planes.len() + planes, Block([0; _]));
-            }
-            self.labels.push(label);
-            self.lanes = 0;
-        }
-        let quad = (self.labels.len() - 1) % QUADS;
-        let bit = 1 << (quad / 64 * 4 + self.lanes);
-        let first = self.planes.len() - planes;
-        let slab = &mut self.planes[first..];
-        for diagonal in diagonals.iter() {
-            slab[diagonal].0[quad % 64] |= bit;
-        }
-        slab[planes - 1].0[quad % 64] |= bit;
-        self.lanes += 1;
+/// The rows of a set, beginning with its head's. Those are the rows that most of the sets have, and
+/// of equals the most central, whose queens attack the most.
+fn head_first<'a>(row_set: Packed, all: &[Packed], rows: &'a [Row], depth: usize) -> Vec<&'a Row> {
+    let centre = rows.first().zip(rows.last()).map_or(0, |(first, last)| first.line + last.line);
+    let mut kin = all.to_vec();
+    let mut order: Vec<usize> = row_set.iter().collect();
+    for place in 0..depth {
+        let users = |row: usize| kin.iter().filter(|set| set.contains(row)).count();
+        order[place..].sort_by_cached_key(|&row| {
+            (std::cmp::Reverse(users(row)), (2 * rows[row].line - centre).abs(), row)
+        });
+        kin.retain(|set| set.contains(order[place]));
     }
+    order.into_iter().map(|row| &rows[row]).collect()
 }
 
-/// The rows of each set, beginning with its head's. Those are the rows that most of the sets have, and
-/// of equals the most central, whose queens attack the most.
-fn placers(row_sets: &[Packed], rows: &[Row], depth: usize) -> Vec<Placer> {
-    let centre = rows.first().zip(rows.last()).map_or(0, |(first, last)| first.line + last.line);
-    let order = |&row_set: &Packed| {
-        let mut kin = row_sets.to_vec();
-        let mut order: Vec<usize> = row_set.iter().collect();
-        for place in 0..depth {
-            let users = |row: usize| kin.iter().filter(|set| set.contains(row)).count();
-            order[place..].sort_by_key(|&row| {
-                (std::cmp::Reverse(users(row)), (2 * rows[row].line - centre).abs(), row)
-            });
-            kin.retain(|set| set.contains(order[place]));
+/// Deals the placements of each set of rows out to their heads, and pads each cell's to whole labels.
+fn by_head(
+    listings: &[(Vec<&Row>, Listing)],
+    targets: usize,
+    SweepTuning { depth, is_sparse }: SweepTuning,
+) -> Vec<(Head, Vec<Diagonals>)> {
+    let mut heads: Vec<(Head, Vec<Diagonals>)> = vec![];
+    let mut numbers = FxHashMap::default();
+    // By set of rows and the columns of its first queens.
+    let mut known = vec![None; listings.len() << (4 * depth)];
+    for target in 0..targets {
+        for (row_set, (rows, listing)) in listings.iter().enumerate() {
+            let label = Label { target: target as u16, row_set: row_set as u16 };
+            let list = listing.of_set(target);
+            let mut last = None;
+            let mut lanes = 0;
+            for (code, &diagonals) in listing.codes[list.clone()].iter().zip(&listing.diagonals[list]) {
+                let columns = code.columns() & ((1 << (4 * depth)) - 1);
+                let head_of = || {
+                    let queen = |row: usize| rows[row].diagonals(columns >> (4 * row) & 15);
+                    let queens = [depth.saturating_sub(1), depth]
+                        .map(|count| (0..count).map(queen).fold(Diagonals::NONE, BitOr::bitor));
+                    *numbers.entry(queens.map(|queens| queens.0)).or_insert_with(|| {
+                        heads.push((Head { queens, ..Head::default() }, vec![]));
+                        heads.len() as u32 - 1
+                    })
+                };
+                let number = *known[row_set << (4 * depth) | columns].get_or_insert_with(head_of);
+                let (head, placements) = &mut heads[number as usize];
+                if is_sparse {
+                    head.labels.push(label);
+                    placements.push(diagonals);
+                    continue;
+                }
+                // A quad is added in any case and taken back if need be, since a branch would be mispredicted.
+                lanes = usize::from(last.replace(columns) == Some(columns)) * (lanes + 1) % 4;
+                let quad = head.labels.len() - usize::from(lanes > 0);
+                head.labels.push(label);
+                head.labels.truncate(quad + 1);
+                placements.extend([Diagonals::ALL; 4]);
+                placements.truncate(4 * (quad + 1));
+                placements[4 * quad + lanes] = diagonals;
+            }
         }
-        Placer::new(order.into_iter().map(|row| rows[row]).collect())
-    };
-    row_sets.iter().map(order).collect()
+    }
+    heads
+}
+
+/// For each placement that [`Planes::slice`] takes in turn to make a slab, its place among the slab's lanes.
+fn places<S: Simd>(is_sparse: bool) -> [u16; SLAB] {
+    std::array::from_fn(|turn| {
+        let byte = turn / (8 * S::BYTES) * S::BYTES + byte_of::<S>(turn);
+        let bit = turn / S::BYTES % 8;
+        let quad = byte / 32 * 64 + bit / 4 * 32 + byte % 32;
+        (if is_sparse { 8 * byte + bit } else { 4 * quad + bit % 4 }) as u16
+    })
+}
+
+#[inline(always)]
+fn slice<S: Simd>(
+    simd: S,
+    placements: &[Diagonals],
+    places: &[u16; SLAB],
+    n: usize,
+    planes: &mut Planes<S>,
+) -> Vec<Block> {
+    let mut blocks = vec![Block([0; _]); placements.len().div_ceil(SLAB) * 2 * n];
+    let mut padded = [Diagonals::ALL; SLAB];
+    let mut ordered = padded;
+    for (placements, blocks) in placements.chunks(SLAB).zip(blocks.chunks_exact_mut(2 * n)) {
+        padded[..placements.len()].copy_from_slice(placements);
+        padded[placements.len()..].fill(Diagonals::ALL);
+        for first in (0..placements.len().next_multiple_of(SLAB / 2)).step_by(slab_len::<S>()) {
+            let ordered = &mut ordered[..slab_len::<S>()];
+            for (placement, &place) in ordered.iter_mut().zip(&places[first..]) {
+                *placement = padded[usize::from(place) % SLAB];
+            }
+            planes.slice(simd, ordered, n);
+            for (diagonal, block) in blocks.iter_mut().enumerate() {
+                let bytes = &mut block.0[first / (8 * S::BYTES) * S::BYTES..];
+                let bits = simd.shift_left_u64(planes.get(diagonal as u8), (first / S::BYTES % 8) as u32);
+                simd.store(simd.or(simd.load(bytes), bits), bytes);
+            }
+        }
+    }
+    blocks
 }

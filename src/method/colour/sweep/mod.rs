@@ -1,27 +1,42 @@
 //! The sweep, for small tables. It tests pairs of whole quarters, 512 at a step.
 //!
-//! `lanes` holds the second quarters and `probes` the first. `fill` makes them meet in a `table`.
+//! `lanes` holds the second quarters and `probes` the first, both from a `listing`. `fill` makes them meet through `slots`, and `dense` or
+//! `sparse` takes the hits to a `table`.
 
+mod dense;
 mod fill;
 mod lanes;
+mod listing;
 mod probes;
+mod slots;
+mod sparse;
 mod table;
 
 use super::job::{Crosswise, Job};
+use super::lattice::Lattice;
+use super::tuning::SweepTuning;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
 use fill::Filler;
-pub use fill::{BAND, MOST_ROWS};
+pub use fill::MOST_ROWS;
 use lanes::Lanes;
-pub use lanes::QUADS;
-use table::{SATURATED, Table, transposed};
+pub use lanes::SLAB;
+use listing::Listing;
+use table::{SATURATED, Table, transpose};
 
-pub struct Sweep<S> {
+/// The most bases that are swept together.
+pub const BAND: usize = 256;
+
+pub struct Sweep<S: Simd> {
     simd: S,
-    filler: Filler,
+    filler: Filler<S>,
     /// For each of the two jobs. Lanes are kept for as long as they serve.
     lanes: [Option<Lanes>; 2],
+    /// For each job, a lattice whose first targets are its bases.
+    bases: [Option<Lattice>; 2],
+    /// The seeds, and room to list them in.
+    seeds: [Listing; 2],
     tables: [Table; 2],
     /// Sixteen lines of the second table, transposed.
     strip: Vec<u8>,
@@ -29,30 +44,39 @@ pub struct Sweep<S> {
 
 impl<S: Simd> Sweep<S> {
     pub fn new(simd: S) -> Self {
-        Self { simd, filler: Filler::new(), lanes: [None, None], tables: Default::default(), strip: vec![] }
+        Self {
+            simd,
+            filler: Filler::new(),
+            lanes: [None, None],
+            bases: [None, None],
+            seeds: Default::default(),
+            tables: Default::default(),
+            strip: vec![],
+        }
     }
 
-    /// `depths` are the queens in each job's heads.
     pub fn sum(
         &mut self,
         jobs: [&Job; 2],
-        depths: [usize; 2],
+        tunings: [SweepTuning; 2],
         join: &Crosswise,
         pace: &mut Pace,
     ) -> Result<u128, Error> {
         for (own, job) in jobs.into_iter().enumerate() {
             let row_sets = job.row_sets();
-            let lanes = match self.lanes[own].take().filter(|lanes| lanes.serve(job, &row_sets, depths[own]))
+            let lanes = match self.lanes[own].take().filter(|lanes| lanes.serve(job, &row_sets, tunings[own]))
             {
                 Some(lanes) => lanes,
-                None => pace.thinning.shared(job.reuse, || {
-                    vectorised!(self.simd, Lanes::new(job, &row_sets, depths[own], pace.cancel))
-                })?,
+                None => pace
+                    .thinning
+                    .shared(job.reuse, || Lanes::new(self.simd, job, &row_sets, tunings[own], pace.cancel))?,
             };
             let lanes = self.lanes[own].insert(lanes);
             self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
+            self.list_seeds(own, job)?;
+            let lanes = self.lanes[own].as_ref().expect("just made");
             pace.part(own as f64 / 2.0, 0.5, |pace| {
-                self.filler.fill(self.simd, job, lanes, &mut self.tables[own], pace)
+                self.filler.fill(self.simd, job, &self.seeds[0], lanes, &mut self.tables[own], pace)
             })?;
             vectorised!(self.simd, self.tables[own].close());
         }
@@ -63,6 +87,17 @@ impl<S: Simd> Sweep<S> {
             sum += vectorised!(self.simd, self.join(jobs, term, join, pace.cancel))?;
         }
         Ok(sum)
+    }
+
+    fn list_seeds(&mut self, own: usize, job: &Job) -> Result<(), Error> {
+        let bases = || job.bases.iter().map(|base| base.columns);
+        let kept = self.bases[own]
+            .take()
+            .filter(|kept| kept.targets().iter().copied().take(job.bases.len()).eq(bases()));
+        let lattice = self.bases[own].insert(kept.unwrap_or_else(|| Lattice::new(bases().collect())));
+        let [seeds, spare] = &mut self.seeds;
+        let rows: Vec<_> = job.first_rows.iter().collect();
+        vectorised!(self.simd, seeds.fill(self.simd, spare, &rows, lattice, job.bases.len()))
     }
 
     /// ```text
@@ -100,16 +135,13 @@ impl<S: Simd> Sweep<S> {
                 cancel.check()?;
                 for base in (0..width).step_by(S::BYTES) {
                     let lines = &second[base * pieces_per_line + target / 16..];
-                    for (line, &vector) in transposed(
+                    transpose(
                         simd,
                         #[inline(always)]
                         |line| lines[line * pieces_per_line],
-                    )
-                    .iter()
-                    .enumerate()
-                    {
-                        simd.store(vector, &mut self.strip[line * width + base..]);
-                    }
+                        #[inline(always)]
+                        |line, vector| simd.store(vector, &mut self.strip[line * width + base..]),
+                    );
                 }
             }
             let own = &own[..width];

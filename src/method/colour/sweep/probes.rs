@@ -1,68 +1,97 @@
 //! The sweep's probes: the seeds of a batch in order of base, and the filter that thins them for a head.
 
+use super::listing::Listing;
 use crate::Error;
 use crate::error::grow;
-use crate::method::colour::placer::Placement;
 use crate::method::colour::quarter::Diagonals;
 use crate::simd::Simd;
+use std::ops::Range;
 
 /// The filter takes this many probes a step.
 const STRIDE: usize = 8;
-/// A probe adds up to four to a byte, so a run has no more than this.
-pub const LONGEST_RUN: usize = 63;
 
-/// For each pair of a probe's rows, where its slot starts, in units of eight bytes.
+/// A placement's columns, in the form of its slots, and a probe's base. The codes of its queens add up to it by OR.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(8))]
-pub struct Code(pub [u16; Code::PAIRS]);
+pub struct Code {
+    /// Where the slots of its first pairs of rows start among their pair's, in units of eight bytes, which an x86 address scales for free.
+    starts: [u16; Code::PAIRS - 1],
+    /// The columns of its last pair.
+    last: u8,
+    base: u8,
+}
 
 impl Code {
     pub const PAIRS: usize = 4;
 
-    pub fn slot(pair: usize, columns: [usize; 2]) -> usize {
-        256 * pair + 16 * columns[1] + columns[0]
-    }
-}
+    /// By row and column.
+    pub const QUEENS: [[Self; 16]; 2 * Self::PAIRS] = {
+        let mut codes = [[Self { starts: [0; _], last: 0, base: 0 }; 16]; _];
+        let mut square = 0;
+        while square < 16 * 2 * Self::PAIRS {
+            let (row, column) = (square / 16, square % 16);
+            let slot = Self::slot(0, if row % 2 == 0 { [column, 0] } else { [0, column] });
+            if row / 2 < Self::PAIRS - 1 {
+                codes[row][column].starts[row / 2] = 8 * slot as u16;
+            } else {
+                codes[row][column].last = slot as u8;
+            }
+            square += 1;
+        }
+        codes
+    };
 
-impl From<Placement> for Code {
+    /// Four bits for each of the first four rows.
     #[inline(always)]
-    fn from(placement: Placement) -> Self {
-        Self(std::array::from_fn(|pair| {
-            8 * Self::slot(pair, [2 * pair, 2 * pair + 1].map(|row| placement.column(row))) as u16
-        }))
+    pub fn columns(&self) -> usize {
+        usize::from(self.starts[0] / 8) | usize::from(self.starts[1] / 8) << 8
     }
-}
 
-/// Some probes of one base.
-#[derive(Clone, Copy, Default)]
-pub struct Run {
-    pub start: u32,
-    pub len: u8,
-    pub base: u8,
+    /// Most boards use only some of the columns. The gap between pairs lets their slots fall in different sets of the cache.
+    pub const fn slot(pair: usize, columns: [usize; 2]) -> usize {
+        (256 + 5) * pair + 16 * columns[1] + columns[0]
+    }
+
+    /// In bytes.
+    #[inline(always)]
+    pub fn start(&self, pair: usize) -> usize {
+        let within =
+            self.starts.get(pair).map_or(64 * usize::from(self.last), |&start| 8 * usize::from(start));
+        64 * Self::slot(pair, [0, 0]) + within
+    }
+
+    #[inline(always)]
+    pub fn base(&self) -> usize {
+        self.base.into()
+    }
 }
 
 #[derive(Default)]
 pub struct Probes {
     diagonals: Vec<Diagonals>,
-    pub codes: Vec<Code>,
-    /// By base, where its probes end. The other lists have stale entries after the last.
-    ends: Vec<u32>,
+    codes: Vec<Code>,
+    /// Those two lists have stale entries from here on.
+    len: usize,
+    /// By base, where its probes end.
+    pub ends: Vec<u32>,
     /// For each step of the filter, the probes kept before it, and a bit for each that it kept.
     marks: Vec<[u32; 2]>,
 }
 
 impl Probes {
-    pub fn clear(&mut self) {
+    /// Becomes those of some of a listing's sets.
+    #[inline(always)]
+    pub fn take(&mut self, listing: &Listing, bases: Range<usize>) {
         self.diagonals.clear();
         self.codes.clear();
         self.ends.clear();
-    }
-
-    #[inline(always)]
-    pub fn add_base(&mut self, placements: &[Placement]) {
-        self.diagonals.extend(placements.iter().map(|placement| placement.diagonals));
-        self.codes.extend(placements.iter().copied().map(Code::from));
-        self.ends.push(self.codes.len() as u32);
+        for (base, set) in bases.enumerate() {
+            let list = listing.of_set(set);
+            self.diagonals.extend(&listing.diagonals[list.clone()]);
+            self.codes.extend(listing.codes[list].iter().map(|&code| Code { base: base as u8, ..code }));
+            self.ends.push(self.codes.len() as u32);
+        }
+        self.len = self.codes.len();
     }
 
     /// The filter reads and writes whole steps.
@@ -72,23 +101,24 @@ impl Probes {
         grow(&mut self.marks, len / STRIDE + 1, [0; 2])
     }
 
-    pub fn len(&self) -> usize {
-        self.ends.last().map_or(0, |&end| end as usize)
+    pub fn codes(&self) -> &[Code] {
+        &self.codes[..self.len]
     }
 
-    /// Becomes the probes of `all` that spare `queens`. Their diagonals are only copied if `DEEPER`.
+    /// Becomes the probes of `all` that spare `queens`. Their diagonals are only copied if `DEEPER`,
+    /// and `ends` is left to `find_ends`.
     ///
     /// ```text
     /// for probe in all: if probe.diagonals & queens == 0: push(probe)
     /// ```
     #[inline(always)]
     pub fn filter<S: Simd, const DEEPER: bool>(&mut self, simd: S, all: &Self, queens: Diagonals) {
-        debug_assert!(self.codes.len() >= all.len() + 2 * STRIDE && all.codes.len() >= all.len() + STRIDE);
+        debug_assert!(self.codes.len() >= all.len + 2 * STRIDE && all.codes.len() >= all.len + STRIDE);
         let queens = simd.load(&[queens; STRIDE]);
         let steps = all.diagonals.as_chunks::<STRIDE>().0.iter().zip(all.codes.as_chunks::<STRIDE>().0);
         let (kept_diagonals, kept_codes) = (&mut self.diagonals[..], &mut self.codes[..]);
         let mut kept = 0;
-        for ((diagonals, codes), mark) in steps.zip(&mut self.marks[..all.len() / STRIDE + 1]) {
+        for ((diagonals, codes), mark) in steps.zip(&mut self.marks[..all.len / STRIDE + 1]) {
             *mark = [kept as u32, 0];
             for part in 0..STRIDE * 8 / S::BYTES {
                 let first = part * S::BYTES / 8;
@@ -102,38 +132,23 @@ impl Probes {
                 mark[1] |= u32::from(spared) << first;
             }
         }
-        self.ends.resize(all.ends.len(), 0);
-        for (kept_end, &end) in self.ends.iter_mut().zip(&all.ends) {
-            let [before, bits] = self.marks[end as usize / STRIDE];
-            *kept_end = before + (bits & ((1 << (end as usize % STRIDE)) - 1)).count_ones();
-        }
+        self.len = self.kept_before(all.len as u32) as usize;
     }
 
-    /// Lists a run for each base, after `skipped` of its probes, and returns whether any has more. They go by
-    /// length, which makes the sweep's loops predictable.
+    /// Sets `ends`, after filtering `all`.
     #[inline(always)]
-    pub fn runs(&self, skipped: usize, unsorted: &mut Vec<Run>, runs: &mut Vec<Run>) -> bool {
-        let mut next = [0u16; LONGEST_RUN + 1];
-        let mut start = 0;
-        let mut longest = 0;
-        unsorted.clear();
-        unsorted.extend(self.ends.iter().enumerate().map(|(base, &end)| {
-            let start = end.min(std::mem::replace(&mut start, end) + skipped as u32);
-            let len = LONGEST_RUN.min((end - start) as usize);
-            longest = longest.max(end - start);
-            next[len] += 1;
-            Run { start, len: len as u8, base: base as u8 }
-        }));
-        let mut before = 0;
-        for next in &mut next[..=LONGEST_RUN.min(longest as usize)] {
-            before += std::mem::replace(next, before);
+    pub fn find_ends(&mut self, all: &Self) {
+        let mut ends = std::mem::take(&mut self.ends);
+        ends.resize(all.ends.len(), 0);
+        for (kept_end, &end) in ends.iter_mut().zip(&all.ends) {
+            *kept_end = self.kept_before(end);
         }
-        runs.resize(unsorted.len(), Run::default());
-        for run in unsorted {
-            let next = &mut next[usize::from(run.len) % (LONGEST_RUN + 1)];
-            runs[usize::from(*next)] = *run;
-            *next += 1;
-        }
-        longest as usize > LONGEST_RUN
+        self.ends = ends;
+    }
+
+    #[inline(always)]
+    fn kept_before(&self, place: u32) -> u32 {
+        let [before, bits] = self.marks[place as usize / STRIDE];
+        before + (bits & ((1 << (place as usize % STRIDE)) - 1)).count_ones()
     }
 }

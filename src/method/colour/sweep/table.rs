@@ -1,5 +1,6 @@
 //! The sweep's tables of bytes, and their product.
 
+use super::dense::Hits;
 use super::lanes::{Label, QUADS};
 use crate::Error;
 use crate::method::colour::aligned::Aligned;
@@ -44,59 +45,76 @@ impl Table {
         &self.counts[row_set * self.width..]
     }
 
-    /// Adds the hits of a slab, which are by base and quad, for the bases from `first` on.
+    /// The counts from base `first` on, and where in them the line of each of a slab's labels starts.
+    #[inline(always)]
+    pub fn lines<const LABELS: usize>(
+        &mut self,
+        first: usize,
+        labels: &[Label],
+    ) -> (&mut [u8], [u32; LABELS]) {
+        let mut starts = [self.spare as u32; LABELS];
+        for (start, label) in starts.iter_mut().zip(labels) {
+            debug_assert!(usize::from(label.target) < self.targets);
+            *start =
+                u32::from(label.target) * self.stride as u32 + u32::from(label.row_set) * self.width as u32;
+        }
+        (&mut self.counts[first..], starts)
+    }
+
+    /// Adds the hits of a slab for the bases from `first` on.
     ///
     /// ```text
     /// for (quad, label) in labels: for base in bases: counts[label][first + base] += hits[base][quad]
     /// ```
     #[inline(always)]
-    pub fn fold<S: Simd>(
-        &mut self,
-        simd: S,
-        hits: &[[[u8; 16]; QUADS / 16]],
-        first: usize,
-        labels: &[Label],
-    ) {
-        debug_assert!(hits.len().is_multiple_of(S::BYTES) && first + hits.len() <= self.width);
-        let Self { targets, stride, width, spare, .. } = *self;
-        for (piece, labels) in (0..QUADS / 16).zip(labels.chunks(16)) {
-            if usize::from(labels[0].target) >= targets {
-                break;
-            }
-            let mut starts = [spare; 16];
-            for (start, &Label { target, row_set }) in starts.iter_mut().zip(labels) {
-                let own = usize::from(target) * stride + usize::from(row_set) * width;
-                *start = if usize::from(target) < targets { own } else { spare };
-            }
+    pub fn fold<S: Simd>(&mut self, simd: S, hits: &Hits<S>, first: usize, labels: &[Label]) {
+        debug_assert!(first + hits.bases <= self.width);
+        let (counts, starts) = self.lines::<QUADS>(first, labels);
+        for (quad, starts) in (0..labels.len()).step_by(16).zip(starts.as_chunks::<16>().0) {
+            let (piece, hits) = hits.of_quads(quad);
             for (tile, hits) in hits.chunks_exact(S::BYTES).enumerate() {
-                let counts = &mut self.counts[first + tile * S::BYTES..];
+                let pieces: &[[u8; 16]] = bytemuck::cast_slice(hits);
+                let counts = &mut counts[tile * S::BYTES..];
                 let last_start = counts.len().checked_sub(S::BYTES).expect("the tile is in the table");
-                for (&start, &more) in starts.iter().zip(&transposed(
+                transpose(
                     simd,
                     #[inline(always)]
-                    |base| hits[base][piece],
-                )) {
-                    assert!(start <= last_start);
-                    simd.store(
-                        simd.saturating_add_u8(simd.load(&counts[start..]), more),
-                        &mut counts[start..],
-                    );
-                }
+                    |base| pieces[base * S::BYTES / 16 + piece],
+                    #[inline(always)]
+                    |line, more| {
+                        let start = starts[line] as usize;
+                        assert!(start <= last_start);
+                        simd.store(
+                            simd.saturating_add_u8(simd.load(&counts[start..]), more),
+                            &mut counts[start..],
+                        );
+                    },
+                );
             }
         }
     }
 }
 
-/// Turns a vector's worth of lines of 16 bytes into 16 vectors.
+/// Turns a vector's worth of lines of 16 bytes into 16 vectors, and gives each to `take` with its number.
+///
+/// After the first round the halves go apart, and eight vectors fit the registers.
 #[inline(always)]
-pub fn transposed<S: Simd>(simd: S, line: impl Fn(usize) -> [u8; 16]) -> [S::Vector; 16] {
-    let mut vectors = [simd.zero(); 16];
-    for (first, vector) in vectors.iter_mut().enumerate() {
-        let mut pieces = [[0; 16]; 4];
-        for (index, piece) in pieces[..S::BYTES / 16].iter_mut().enumerate() {
-            *piece = line(first + 16 * index);
+pub fn transpose<S: Simd>(simd: S, line: impl Fn(usize) -> [u8; 16], mut take: impl FnMut(usize, S::Vector)) {
+    let mut halves = [[simd.zero(); 8]; 2];
+    for first in 0..8 {
+        let mut vectors = [simd.zero(); 2];
+        for (which, vector) in vectors.iter_mut().enumerate() {
+            let mut pieces = [[0; 16]; 4];
+            for (index, piece) in pieces[..S::BYTES / 16].iter_mut().enumerate() {
+                *piece = line(2 * first + which + 16 * index);
+            }
+            *vector = simd.join_pieces(pieces);
         }
-        *vector = simd.join_pieces(pieces);
+        [halves[0][first], halves[1][first]] = simd.interleave_u8(vectors[0], vectors[1]);
     }
-    simd.transpose_u8(vectors)
+    for (half, &vectors) in halves.iter().enumerate() {
+        for (index, &vector) in simd.transpose_u16(vectors).iter().enumerate() {
+            take(8 * half + index, vector);
+        }
+    }
 }

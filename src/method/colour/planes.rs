@@ -1,29 +1,20 @@
 //! Slabs: placements turned on their side, so that each is one bit of a vector.
 //!
 //! A slab holds as many placements for each byte of a vector as the instruction set counts at once.
-//! Placement `i` ends up in the 16-bit word [`word_of`]`(i)`, so those of up to [`words`] bases can share
-//! a slab and be counted apart.
 
-use crate::Error;
-use crate::error::grow;
-use crate::method::colour::quarter::{Diagonals, Row};
-use crate::simd::{Simd, vectorised};
+use super::quarter::{Diagonals, Row};
+use crate::simd::Simd;
 
 pub const fn slab_len<S: Simd>() -> usize {
     S::COUNTED_BITS * S::BYTES
 }
 
-/// The 16-bit words in a vector.
-pub const fn words<S: Simd>() -> usize {
-    S::BYTES / 2
-}
-
-/// Where `slice` leaves a placement.
-pub const fn word_of<S: Simd>(placement: usize) -> usize {
+/// The byte in which `slice` leaves a placement. Its bit there is `placement / S::BYTES`.
+pub const fn byte_of<S: Simd>(placement: usize) -> usize {
     let per_vector = S::BYTES / 8;
-    let vector = placement / per_vector % 4;
+    let vector = placement / per_vector % 8;
     let piece = placement % per_vector / 2;
-    8 * piece + 4 * (vector % 2) + 2 * (placement % 2) + vector / 2
+    16 * piece + 8 * (vector % 2) + 4 * (placement % 2) + 2 * (vector / 2 % 2) + vector / 4
 }
 
 /// Interleaving a plane's bytes with themselves gives two halves. In which, and at which bit of each 64-bit
@@ -84,11 +75,16 @@ impl<S: Simd> Planes<S> {
         }
     }
 
+    #[inline(always)]
+    pub fn get(&self, diagonal: u8) -> S::Vector {
+        self.0[usize::from(diagonal)]
+    }
+
     /// The placements that leave a square free.
     #[inline(always)]
     pub fn sparing(&self, simd: S, row: &Row, column: usize) -> S::Vector {
         let [falling, rising] = row.diagonal_bits(column);
-        simd.and(self.0[usize::from(falling)], self.0[usize::from(rising)])
+        simd.and(self.get(falling), self.get(rising))
     }
 }
 
@@ -123,99 +119,4 @@ fn exchange_bits<S: Simd, const SIZE: usize>(
         vectors[high] = simd.xor(vectors[high], differ);
     }
     vectors
-}
-
-/// The bits above the diagonals, in which a placement names its base among those of its batch.
-#[derive(Clone, Copy)]
-pub struct Tags {
-    /// A power of two.
-    pub bases: usize,
-}
-
-impl Tags {
-    const MOST: usize = 32;
-
-    /// The most bases that a batch can have on a board of this size.
-    pub fn most<S: Simd>(n: usize) -> usize {
-        words::<S>().min(Self::most_on(n))
-    }
-
-    /// The same for the widest vectors.
-    pub fn most_on(n: usize) -> usize {
-        1 << (64 - 2 * n).min(Self::MOST.ilog2() as usize)
-    }
-
-    pub fn tag(self, base: usize) -> Diagonals {
-        Diagonals((base as u64).unbounded_shl(64 - self.bases.ilog2()))
-    }
-}
-
-/// Sorts the placements of several bases into slabs.
-pub struct Dealer<S: Simd> {
-    /// All padding between uses.
-    slabs: Vec<Diagonals>,
-    /// For each placement, how many of each base's came before it.
-    counts: Vec<S::Vector>,
-    /// By base, a vector with 1 in that word.
-    ones: [S::Vector; Tags::MOST],
-}
-
-impl<S: Simd> Dealer<S> {
-    /// The most placements that can be dealt at once.
-    pub const MOST: usize = 4096;
-
-    pub fn new(simd: S) -> Self {
-        let one = |base: usize| simd.load(&std::array::from_fn::<u16, 32, _>(|word| (word == base).into()));
-        Self { slabs: vec![], counts: vec![simd.zero(); 64], ones: std::array::from_fn(one) }
-    }
-
-    /// Gives `count` whole slabs of the placements, in which place `i` belongs to base `i % bases`.
-    ///
-    /// ```text
-    /// for placement in placements:
-    ///     base = placement.tag
-    ///     slabs[dealt[base] * bases + base] = placement
-    ///     dealt[base] += 1
-    /// ```
-    pub fn deal(
-        &mut self,
-        simd: S,
-        tags: Tags,
-        placements: &[Diagonals],
-        count: impl FnOnce(&[Diagonals]),
-    ) -> Result<(), Error> {
-        debug_assert!((2..=words::<S>()).contains(&tags.bases) && placements.len() <= Self::MOST);
-        grow(
-            &mut self.slabs,
-            (placements.len() * tags.bases).next_multiple_of(slab_len::<S>()),
-            Diagonals::ALL,
-        )?;
-        let deepest = vectorised!(simd, {
-            let bits = tags.bases.ilog2();
-            let base_of = |placement: &Diagonals| (placement.0 >> (64 - bits)) as usize % words::<S>();
-            let (slabs, counts, ones) = (&mut self.slabs[..], &mut self.counts[..], &self.ones);
-            // Counters in memory would make each placement wait for the one before.
-            let mut dealt = simd.zero();
-            for placements in placements.chunks(counts.len()) {
-                for (placement, counts) in placements.iter().zip(&mut *counts) {
-                    *counts = dealt;
-                    dealt = simd.saturating_add_u16(dealt, ones[base_of(placement)]);
-                }
-                for (placement, counts) in placements.iter().zip(&*counts) {
-                    let base = base_of(placement);
-                    let before = bytemuck::bytes_of(counts).as_chunks().0[base];
-                    slabs[(usize::from(u16::from_ne_bytes(before)) << bits) + base] = *placement;
-                }
-            }
-            bytemuck::bytes_of(&dealt)
-                .as_chunks()
-                .0
-                .iter()
-                .fold(0, |most, &dealt| most.max(u16::from_ne_bytes(dealt)))
-        });
-        let slabs = &mut self.slabs[..(usize::from(deepest) * tags.bases).next_multiple_of(slab_len::<S>())];
-        count(slabs);
-        vectorised!(simd, slabs.fill(Diagonals::ALL));
-        Ok(())
-    }
 }

@@ -1,0 +1,109 @@
+//! Listing a quarter's placements in all of a lattice's targets at once.
+
+use super::probes::Code;
+use crate::Error;
+use crate::error::grow;
+use crate::method::colour::lattice::Lattice;
+use crate::method::colour::quarter::{Diagonals, Row};
+use crate::simd::Simd;
+use std::ops::Range;
+
+/// The placements that are tested in one step.
+const STRIDE: usize = 8;
+
+/// A list for each set of columns. The placements of one are in order of their first row's column, and then of
+/// their second's, and so on.
+#[derive(Default)]
+pub struct Listing {
+    pub diagonals: Vec<Diagonals>,
+    pub codes: Vec<Code>,
+    /// By set, where its list starts. The last is where the stale entries do.
+    starts: Vec<u32>,
+}
+
+impl Listing {
+    #[inline(always)]
+    pub fn of_set(&self, set: usize) -> Range<usize> {
+        self.starts[set] as usize..self.starts[set + 1] as usize
+    }
+
+    /// Becomes that of the first `reach` targets. `spare` is room to work in.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        spare: &mut Self,
+        rows: &[&Row],
+        lattice: &Lattice,
+        reach: usize,
+    ) -> Result<(), Error> {
+        debug_assert_eq!(rows.len(), lattice.size());
+        self.make_room(1)?;
+        self.diagonals[0] = Diagonals::NONE;
+        self.codes[0] = Code::default();
+        self.starts.splice(.., [0, 1]);
+        for (place, row) in rows.iter().enumerate().rev() {
+            std::mem::swap(self, spare);
+            self.add_row(simd, spare, place, row, lattice, reach)?;
+        }
+        Ok(())
+    }
+
+    /// ```text
+    /// for set in sets: for (parent, column) in set's links: for placement in parents[parent]:
+    ///     if placement & row.diagonals(column) == 0: push(placement with that queen)
+    /// ```
+    #[inline(always)]
+    fn add_row<S: Simd>(
+        &mut self,
+        simd: S,
+        parents: &Self,
+        place: usize,
+        row: &Row,
+        lattice: &Lattice,
+        reach: usize,
+    ) -> Result<(), Error> {
+        let size = lattice.size() - place;
+        let lanes = S::BYTES / size_of::<Diagonals>();
+        let mut len = 0;
+        self.starts.splice(.., [0]);
+        for set in 0..lattice.sets(size, reach) {
+            for link in lattice.links(size, set).iter().filter(|link| row.usable.contains(link.column.into()))
+            {
+                let list = parents.of_set(link.parent as usize);
+                self.make_room(len + list.len())?;
+                let queen = simd.load(&[row.diagonals(link.column.into()); STRIDE]);
+                let code = simd.load(&[Code::QUEENS[place][usize::from(link.column) % 16]; STRIDE]);
+                for first in list.clone().step_by(STRIDE) {
+                    let within = !u8::MAX.unbounded_shl((list.end - first) as u32);
+                    let from = (&parents.diagonals[first..][..STRIDE], &parents.codes[first..][..STRIDE]);
+                    let to = (&mut self.diagonals[len..][..2 * STRIDE], &mut self.codes[len..][..2 * STRIDE]);
+                    let mut kept = 0;
+                    for part in (0..STRIDE).step_by(lanes) {
+                        let diagonals = simd.load(&from.0[part..]);
+                        let spared = simd.disjoint_u64(diagonals, queen) & within >> part;
+                        simd.store(simd.pack_u64(simd.or(diagonals, queen), spared), &mut to.0[kept..]);
+                        simd.store(
+                            simd.pack_u64(simd.or(simd.load(&from.1[part..]), code), spared),
+                            &mut to.1[kept..],
+                        );
+                        kept += spared.count_ones() as usize;
+                    }
+                    len += kept;
+                }
+            }
+            self.starts.push(len as u32);
+        }
+        Ok(())
+    }
+
+    /// Steps are read and written whole.
+    #[inline(always)]
+    fn make_room(&mut self, len: usize) -> Result<(), Error> {
+        if len + 2 * STRIDE > self.codes.len() {
+            grow(&mut self.diagonals, 2 * (len + STRIDE), Diagonals::NONE)?;
+            grow(&mut self.codes, 2 * (len + STRIDE), Code::default())?;
+        }
+        Ok(())
+    }
+}
