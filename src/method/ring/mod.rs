@@ -20,8 +20,11 @@ use std::ops::Range;
 
 /// The most sets of odd rows in a unit.
 const STRIP: usize = 16;
-/// The most cells that a block may weigh, in the first layer and in the dearer ones after it.
-const BLOCK: [usize; 2] = [1 << 25, 1 << 24];
+/// The most pairs of column sides in a block, times the pairs of cuts in the rows' gap: in the first
+/// layer, and in the dearer ones after it. This bounds a unit's memory.
+const BLOCK_CELLS: [usize; 2] = [1 << 25, 1 << 24];
+/// From n = 30 on, the most sides in a block of the same layers. This bounds its time.
+const BLOCK_SIDES: [usize; 2] = [2560, 1024];
 /// Each solution is met with either parity of both cuts, and the weights are tripled to keep them whole.
 const DIVISOR: u32 = 12;
 
@@ -75,16 +78,15 @@ impl Ring {
         let mut layers = vec![];
         let mut families = vec![];
         let mut units = 0;
-        let most_sides = circle.sides(circle.len / 2).count();
         // No solution is all of one colour, but for the empty one.
         for lines in circle.len.div_ceil(2)..circle.len {
             let mut sides: Vec<Side> = circle.sides(lines).collect();
             sides.sort_by_key(|&side| circle.key(side));
             for &even_rows in sides.iter().filter(|&&side| circle.weight([side; 4]) > 0) {
                 let reach = sides.partition_point(|&side| circle.key(side) <= circle.key(even_rows));
-                // The first figure bounds a unit's memory, and the second its time.
-                let targets = (reach * (circle.gap(even_rows) + 1)).max(most_sides * 3 / 2);
-                let blocks = (reach * targets).div_ceil(BLOCK[layers.len().min(1)]);
+                let kind = layers.len().min(1);
+                let by_cells = (reach * reach * (circle.gap(even_rows) + 1)).div_ceil(BLOCK_CELLS[kind]);
+                let blocks = if n < 30 { by_cells } else { by_cells.max(reach.div_ceil(BLOCK_SIDES[kind])) };
                 families.push(Family { layer: layers.len(), even_rows, reach, blocks, first_unit: units });
                 units += blocks * reach.div_ceil(STRIP);
             }
