@@ -8,7 +8,7 @@ mod vector;
 
 use super::{Route, Units, Worker};
 use crate::Cancel;
-use crate::board::Problem;
+use crate::board::{Lines, Problem, Square};
 use crate::simd::{Compress, Simd, WithSimd};
 use rows::OpenRows;
 use tasks::Task;
@@ -17,6 +17,10 @@ use vector::Frontier;
 /// Nanoseconds for a node of the search, and for setting up a task.
 const NODE_COST: f64 = 0.7;
 const TASK_COST: f64 = 2000.0;
+/// Placing the queen of an outer column first makes the tree about an eighth larger. This many times, that
+/// costs less than wide lanes do, if the parts are still large enough to fill vectors.
+const MOST_NARROWING: u32 = 2;
+const FEWEST_ROWS_TO_NARROW: usize = 14;
 
 pub struct Bitboard {
     tasks: Vec<Task>,
@@ -40,11 +44,11 @@ impl Bitboard {
 
     fn worker_with<'a>(
         &'a self,
-        mut search: impl FnMut(&OpenRows, &Cancel) -> u128 + 'a,
+        mut search: impl FnMut(&Problem, &Cancel) -> u128 + 'a,
     ) -> Box<dyn Worker + 'a> {
         Box::new(move |unit: usize, cancel: &Cancel| {
             let task = &self.tasks[unit];
-            let count = search(&OpenRows::new(&task.problem), cancel);
+            let count = search(&task.problem, cancel);
             cancel.check().map(|()| u128::from(task.weight) * count)
         })
     }
@@ -74,7 +78,7 @@ impl Units for Bitboard {
         match route {
             Route::Fastest(cpu) => cpu.run(self),
             Route::Detour(_) | Route::Scalar => {
-                self.worker_with(|rows, cancel| scalar::count(&rows.reversed(), cancel))
+                self.worker_with(|problem, cancel| scalar::count(&OpenRows::new(problem).reversed(), cancel))
             }
         }
     }
@@ -84,27 +88,48 @@ impl<'a> WithSimd for &'a Bitboard {
     type Output = Box<dyn Worker + 'a>;
 
     fn with_simd<S: Simd>(self, _: S) -> Self::Output {
-        self.worker_with(scalar::count)
+        self.worker_with(|problem, cancel| scalar::count(&OpenRows::new(problem), cancel))
     }
 
     fn with_compress<S: Compress>(self, simd: S) -> Self::Output {
-        let (mut narrow, mut wide) = (Frontier::<u16>::default(), Frontier::<u32>::default());
-        self.worker_with(move |rows, cancel| {
-            if rows.0.len() < vector::FEWEST_ROWS {
-                scalar::count(rows, cancel)
-            } else if rows.columns() <= u16::MAX.into() {
-                narrow.count(simd, rows, cancel)
-            } else {
-                wide.count(simd, rows, cancel)
-            }
-        })
+        let mut search = Search { simd, narrow: Frontier::default(), wide: Frontier::default() };
+        self.worker_with(move |problem, cancel| search.count(problem, cancel))
+    }
+}
+
+/// The vector search, in the narrowest lanes that pay.
+struct Search<S> {
+    simd: S,
+    narrow: Frontier<u16>,
+    wide: Frontier<u32>,
+}
+
+impl<S: Compress> Search<S> {
+    fn count(&mut self, problem: &Problem, cancel: &Cancel) -> u128 {
+        let rows = OpenRows::new(problem);
+        let too_wide = (u32::BITS - rows.columns().leading_zeros()).saturating_sub(u16::BITS);
+        if rows.0.len() < vector::FEWEST_ROWS {
+            scalar::count(&rows, cancel)
+        } else if too_wide == 0 {
+            self.narrow.count(self.simd, &rows, cancel)
+        } else if too_wide > MOST_NARROWING || rows.0.len() < FEWEST_ROWS_TO_NARROW {
+            self.wide.count(self.simd, &rows, cancel)
+        } else {
+            let open =
+                problem.rows.iter().filter(|row| row.len() > 1).fold(Lines::NONE, |all, &row| all | row);
+            let Some(outer) = open.iter().next().zip(open.iter().last()) else {
+                return self.wide.count(self.simd, &rows, cancel);
+            };
+            let column = if outer.0 < problem.size() - 1 - outer.1 { outer.0 } else { outer.1 };
+            let part = |row: usize| self.count(&problem.with_queen(Square { row, column }), cancel);
+            problem.column(column).iter().map(part).sum()
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Square;
     use crate::simd::Cpu;
 
     #[test]

@@ -209,7 +209,7 @@ impl<'a> Model<'a> {
         let counters = if together > 1 { 4.0 * self.cells() } else { 0.0 };
         let batch = (1..=last).map(filter).sum::<f64>() + slicing + pairs * (3.0 + 2.3 * slabs) + counters;
         // Lists of under a few placements a base vary the most, and waste more of their slabs than the above says.
-        let waste = 1.0 + 0.6 / (1.0 + len);
+        let waste = 1.0 + 1.5 / (1.0 + 2.0 * len);
         seeding + waste * batches * batch + 2.5 * all_bases * self.cells()
     }
 

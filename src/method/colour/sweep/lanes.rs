@@ -1,6 +1,7 @@
 //! The sweep's lanes: the placements of a job's second quarters, a bit each, grouped by their heads.
 
 use super::listing::Listing;
+use super::probes::Code;
 use crate::method::colour::aligned::Block;
 use crate::method::colour::job::Job;
 use crate::method::colour::planes::{Planes, byte_of, slab_len};
@@ -46,23 +47,25 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn new<S: Simd>(
+    /// `listings` are room to work in.
+    pub fn new<'a, S: Simd>(
         simd: S,
         job: &Job,
         row_sets: &[Packed],
         tuning: SweepTuning,
+        listings: &'a mut Vec<Listing>,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
         let targets = job.lattice.targets();
-        let mut spare = Listing::default();
-        let list = |&row_set: &Packed| {
+        listings.resize_with(listings.len().max(row_sets.len() + 1), Listing::default);
+        let (spare, listings) = listings.split_first_mut().expect("just made");
+        let list = |(&row_set, listing): (&Packed, &'a mut Listing)| {
             cancel.check()?;
             let rows = head_first(row_set, row_sets, &job.second_rows, tuning.depth);
-            let mut listing = Listing::default();
-            vectorised!(simd, listing.fill(simd, &mut spare, &rows, job.lattice, targets.len()))?;
-            Ok((rows, listing))
+            vectorised!(simd, listing.fill(simd, spare, &rows, job.lattice, targets.len()))?;
+            Ok((rows, &*listing))
         };
-        let listings: Vec<_> = row_sets.iter().map(list).collect::<Result<_, Error>>()?;
+        let listings: Vec<_> = row_sets.iter().zip(listings).map(list).collect::<Result<_, Error>>()?;
         let mut planes = Box::new(Planes::new(simd));
         let places = places::<S>(tuning.is_sparse);
         let slice = |(mut head, placements): (Head, Vec<Diagonals>)| {
@@ -111,7 +114,7 @@ fn head_first<'a>(row_set: Packed, all: &[Packed], rows: &'a [Row], depth: usize
 
 /// Deals the placements of each set of rows out to their heads, and pads each cell's to whole labels.
 fn by_head(
-    listings: &[(Vec<&Row>, Listing)],
+    listings: &[(Vec<&Row>, &Listing)],
     targets: usize,
     SweepTuning { depth, is_sparse }: SweepTuning,
 ) -> Vec<(Head, Vec<Diagonals>)> {
@@ -123,10 +126,10 @@ fn by_head(
         for (row_set, (rows, listing)) in listings.iter().enumerate() {
             let label = Label { target: target as u16, row_set: row_set as u16 };
             let list = listing.of_set(target);
-            let mut last = None;
-            let mut lanes = 0;
-            for (code, &diagonals) in listing.codes[list.clone()].iter().zip(&listing.diagonals[list]) {
-                let columns = code.columns() & ((1 << (4 * depth)) - 1);
+            let mut diagonals = &listing.diagonals[list.clone()];
+            let head_columns = |code: &Code| code.columns() & ((1 << (4 * depth)) - 1);
+            for group in listing.codes[list].chunk_by(|a, b| head_columns(a) == head_columns(b)) {
+                let columns = head_columns(&group[0]);
                 let head_of = || {
                     let queen = |row: usize| rows[row].diagonals(columns >> (4 * row) & 15);
                     let queens = [depth.saturating_sub(1), depth]
@@ -138,19 +141,18 @@ fn by_head(
                 };
                 let number = *known[row_set << (4 * depth) | columns].get_or_insert_with(head_of);
                 let (head, placements) = &mut heads[number as usize];
-                if is_sparse {
+                for lanes in diagonals
+                    .split_off(..group.len())
+                    .expect("each has a code")
+                    .chunks(if is_sparse { 1 } else { 4 })
+                {
                     head.labels.push(label);
-                    placements.push(diagonals);
-                    continue;
+                    match is_sparse {
+                        true => placements.push(lanes[0]),
+                        false => placements
+                            .extend([0, 1, 2, 3].map(|lane| *lanes.get(lane).unwrap_or(&Diagonals::ALL))),
+                    }
                 }
-                // A quad is added in any case and taken back if need be, since a branch would be mispredicted.
-                lanes = usize::from(last.replace(columns) == Some(columns)) * (lanes + 1) % 4;
-                let quad = head.labels.len() - usize::from(lanes > 0);
-                head.labels.push(label);
-                head.labels.truncate(quad + 1);
-                placements.extend([Diagonals::ALL; 4]);
-                placements.truncate(4 * (quad + 1));
-                placements[4 * quad + lanes] = diagonals;
             }
         }
     }

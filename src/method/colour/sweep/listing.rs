@@ -8,7 +8,7 @@ use crate::method::colour::quarter::{Diagonals, Row};
 use crate::simd::Simd;
 use std::ops::Range;
 
-/// The placements that are tested in one step.
+/// The most placements in a vector.
 const STRIDE: usize = 8;
 
 /// A list for each set of columns. The placements of one are in order of their first row's column, and then of
@@ -67,29 +67,30 @@ impl Listing {
         let lanes = S::BYTES / size_of::<Diagonals>();
         let mut len = 0;
         self.starts.splice(.., [0]);
+        let longest = parents.starts.windows(2).map(|list| list[1] - list[0]).max().unwrap_or(0) as usize;
+        let (from_diagonals, from_codes) =
+            (&parents.diagonals[..], &parents.codes[..parents.diagonals.len()]);
         for set in 0..lattice.sets(size, reach) {
+            self.make_room(len + size * longest)?;
+            let diagonals = &mut self.diagonals[..];
+            let codes = &mut self.codes[..diagonals.len()];
             for link in lattice.links(size, set).iter().filter(|link| row.usable.contains(link.column.into()))
             {
-                let list = parents.of_set(link.parent as usize);
-                self.make_room(len + list.len())?;
+                let Range { start: mut first, end } = parents.of_set(link.parent as usize);
                 let queen = simd.load(&[row.diagonals(link.column.into()); STRIDE]);
                 let code = simd.load(&[Code::QUEENS[place][usize::from(link.column) % 16]; STRIDE]);
-                for first in list.clone().step_by(STRIDE) {
-                    let within = !u8::MAX.unbounded_shl((list.end - first) as u32);
-                    let from = (&parents.diagonals[first..][..STRIDE], &parents.codes[first..][..STRIDE]);
-                    let to = (&mut self.diagonals[len..][..2 * STRIDE], &mut self.codes[len..][..2 * STRIDE]);
-                    let mut kept = 0;
-                    for part in (0..STRIDE).step_by(lanes) {
-                        let diagonals = simd.load(&from.0[part..]);
-                        let spared = simd.disjoint_u64(diagonals, queen) & within >> part;
-                        simd.store(simd.pack_u64(simd.or(diagonals, queen), spared), &mut to.0[kept..]);
-                        simd.store(
-                            simd.pack_u64(simd.or(simd.load(&from.1[part..]), code), spared),
-                            &mut to.1[kept..],
-                        );
-                        kept += spared.count_ones() as usize;
+                loop {
+                    let placements = simd.load(&from_diagonals[first..]);
+                    let spared =
+                        simd.disjoint_u64(placements, queen) & ((1u32 << (end - first).min(lanes)) - 1) as u8;
+                    let coded = simd.or(simd.load(&from_codes[first..]), code);
+                    simd.store(simd.pack_u64(simd.or(placements, queen), spared), &mut diagonals[len..]);
+                    simd.store(simd.pack_u64(coded, spared), &mut codes[len..]);
+                    len += spared.count_ones() as usize;
+                    first += lanes;
+                    if first >= end {
+                        break;
                     }
-                    len += kept;
                 }
             }
             self.starts.push(len as u32);
@@ -97,10 +98,10 @@ impl Listing {
         Ok(())
     }
 
-    /// Steps are read and written whole.
+    /// Vectors are read and written whole.
     #[inline(always)]
     fn make_room(&mut self, len: usize) -> Result<(), Error> {
-        if len + 2 * STRIDE > self.codes.len() {
+        if len + STRIDE > self.codes.len() {
             grow(&mut self.diagonals, 2 * (len + STRIDE), Diagonals::NONE)?;
             grow(&mut self.codes, 2 * (len + STRIDE), Code::default())?;
         }

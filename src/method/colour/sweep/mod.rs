@@ -35,8 +35,8 @@ pub struct Sweep<S: Simd> {
     lanes: [Option<Lanes>; 2],
     /// For each job, a lattice whose first targets are its bases.
     bases: [Option<Lattice>; 2],
-    /// The seeds, and room to list them in.
-    seeds: [Listing; 2],
+    /// The seeds first, and room to work in.
+    listings: Vec<Listing>,
     tables: [Table; 2],
     /// Sixteen lines of the second table, transposed.
     strip: Vec<u8>,
@@ -49,7 +49,7 @@ impl<S: Simd> Sweep<S> {
             filler: Filler::new(),
             lanes: [None, None],
             bases: [None, None],
-            seeds: Default::default(),
+            listings: vec![Listing::default(), Listing::default()],
             tables: Default::default(),
             strip: vec![],
         }
@@ -67,16 +67,16 @@ impl<S: Simd> Sweep<S> {
             let lanes = match self.lanes[own].take().filter(|lanes| lanes.serve(job, &row_sets, tunings[own]))
             {
                 Some(lanes) => lanes,
-                None => pace
-                    .thinning
-                    .shared(job.reuse, || Lanes::new(self.simd, job, &row_sets, tunings[own], pace.cancel))?,
+                None => pace.thinning.shared(job.reuse, || {
+                    Lanes::new(self.simd, job, &row_sets, tunings[own], &mut self.listings, pace.cancel)
+                })?,
             };
             let lanes = self.lanes[own].insert(lanes);
             self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
             self.list_seeds(own, job)?;
             let lanes = self.lanes[own].as_ref().expect("just made");
             pace.part(own as f64 / 2.0, 0.5, |pace| {
-                self.filler.fill(self.simd, job, &self.seeds[0], lanes, &mut self.tables[own], pace)
+                self.filler.fill(self.simd, job, &self.listings[0], lanes, &mut self.tables[own], pace)
             })?;
             vectorised!(self.simd, self.tables[own].close());
         }
@@ -95,7 +95,7 @@ impl<S: Simd> Sweep<S> {
             .take()
             .filter(|kept| kept.targets().iter().copied().take(job.bases.len()).eq(bases()));
         let lattice = self.bases[own].insert(kept.unwrap_or_else(|| Lattice::new(bases().collect())));
-        let [seeds, spare] = &mut self.seeds;
+        let [seeds, spare] = self.listings.first_chunk_mut().expect("there are two at least");
         let rows: Vec<_> = job.first_rows.iter().collect();
         vectorised!(self.simd, seeds.fill(self.simd, spare, &rows, lattice, job.bases.len()))
     }
