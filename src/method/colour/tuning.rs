@@ -29,7 +29,7 @@ pub enum Plan {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct SweepTuning {
-    /// The queens in a head.
+    /// The queens in a head: at most two.
     pub depth: usize,
     /// Whether hits are added one by one.
     pub is_sparse: bool,
@@ -142,7 +142,7 @@ impl<'a> Model<'a> {
         let lanes = self.census.lanes * self.census.sets[second.rows] * row_sets as f64;
         let can_code = (1..=MOST_ROWS).contains(&first.rows) && second.rows <= MOST_ROWS;
         let is_small = can_code && lanes <= MOST_LANES && self.hits() <= MOST_HITS_TO_SWEEP;
-        let depths = (0..=second.rows.min(3)).filter(|_| is_small);
+        let depths = (0..=second.rows.min(2)).filter(|_| is_small);
         let tunings =
             depths.flat_map(|depth| [false, true].map(|is_sparse| SweepTuning { depth, is_sparse }));
         cheapest_first(tunings.map(|tuning| (self.sweep(tuning), tuning)))

@@ -41,10 +41,10 @@ impl Code {
         codes
     };
 
-    /// Four bits for each of the first four rows.
+    /// Four bits for each of the first two rows.
     #[inline(always)]
     pub fn columns(&self) -> usize {
-        usize::from(self.starts[0] / 8) | usize::from(self.starts[1] / 8) << 8
+        usize::from(self.starts[0] / 8)
     }
 
     /// Most boards use only some of the columns. The gap between pairs lets their slots fall in different sets of the cache.
