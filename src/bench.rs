@@ -2,7 +2,6 @@
 
 #![allow(missing_docs)]
 
-use crate::board::Problem;
 use crate::method::{Plan, Route, Units, Worker};
 use crate::run::schedule::{Batch, Schedule};
 use crate::simd::Cpu;
@@ -30,7 +29,7 @@ pub fn work_by_layer(
     seconds: f64,
     only: Option<usize>,
 ) -> Vec<LayerWork> {
-    let units = Plan::new(Problem::open(n), method).units;
+    let units = Plan::open(n, method).units;
     let mut worker = units.worker(Route::Fastest(Cpu::select(kernel).unwrap()));
     let measure = |members: &[usize]| {
         let mut weight = 0.0;
@@ -72,7 +71,7 @@ pub struct Recording {
 /// Records the batches that this many workers would be given. With `share` below 1, only that share is run.
 pub fn record(n: usize, method: Method, workers: usize, share: f64) -> Recording {
     let start = Instant::now();
-    let units = Plan::new(Problem::open(n), method).units;
+    let units = Plan::open(n, method).units;
     let (pending, cost) = (0..units.len(), units.total_cost());
     let mut recording = Recording { serial_seconds: start.elapsed().as_secs_f64(), batches: vec![] };
     let mut worker = worker(&*units);
@@ -93,9 +92,9 @@ pub fn record(n: usize, method: Method, workers: usize, share: f64) -> Recording
 
 /// The seconds that each shard takes on one thread. Their batches take turns, so that drift in the machine touches them alike.
 pub fn shard_seconds(n: usize, shares: usize) -> Vec<f64> {
-    let (units, mut batches) = (Plan::new(Problem::open(n), Method::Auto).units, vec![]);
+    let (units, mut batches) = (Plan::open(n, Method::Auto).units, vec![]);
     for index in 0..shares {
-        let members = Shard::new(index, shares).unwrap().members(&*units);
+        let members = Shard::new(index, shares).unwrap().members(&*units, &Cancel::new()).unwrap();
         let schedule = Schedule::new(
             &*units,
             (0..units.len()).filter(|&unit| members[unit]),

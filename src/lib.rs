@@ -38,7 +38,7 @@ pub use error::{Error, JournalError};
 pub use method::Method;
 pub use run::{
     Audit, AuditReport, Classes, Count, Counter, Difference, Estimate, Journals, Notice, Progress, Shard,
-    Standing, Work,
+    Standing, Work, available_cpus,
 };
 pub use simd::Kernel;
 pub use solutions::{

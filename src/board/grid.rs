@@ -31,6 +31,10 @@ pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '"')
 }
 
+/// A grid keeps every square of a [`Board`]. A larger one can only be checked, for which its blocked squares do not
+/// matter, and of more queens than rows the first flaw lies among the first.
+const MOST_KEPT: usize = Board::MAX_SIZE * Board::MAX_SIZE;
+
 /// A square grid being read. Its first row sets its size.
 #[derive(Default)]
 pub struct Grid {
@@ -50,8 +54,11 @@ impl Grid {
         for (byte, character) in line.text.char_indices() {
             match character {
                 '.' => {}
-                'Q' | 'q' => self.queens.push(Square { row, column }),
-                'X' | 'x' => self.blocked.push(Square { row, column }),
+                'Q' | 'q' if self.queens.len() < MOST_KEPT.max(size.max(column) + 1) => {
+                    self.queens.push(Square { row, column })
+                }
+                'X' | 'x' if self.blocked.len() < MOST_KEPT => self.blocked.push(Square { row, column }),
+                'Q' | 'q' | 'X' | 'x' => {}
                 // Word processors turn three dots into this.
                 '…' => column += 2,
                 _ if is_separator(character) => continue,

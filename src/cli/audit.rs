@@ -4,7 +4,7 @@ use super::engine::Engine;
 use super::output::print;
 use super::values;
 use anyhow::{Result, ensure};
-use n_queens::{Audit, Difference, Journals};
+use n_queens::{Audit, Journals};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -55,16 +55,16 @@ impl Args {
             .counter(&display)?
             .audit(&journals, &Audit { units: self.unit, sample, seed, scalar: self.scalar });
         display.finish();
+        let differences = display.differences();
+        ensure!(
+            report.is_ok() || differences == 0,
+            "the audit is not finished, but {differences} units differ (seed {seed})"
+        );
         let report = report?;
-
-        for Difference { unit, place, recorded, recomputed, .. } in &report.differences {
-            note!("unit {unit} differs: {place} has {recorded}, but it recomputes as {recomputed}");
-        }
         let kernels: Vec<String> = report.kernels.iter().map(ToString::to_string).collect();
-        let route = if self.scalar {
-            "the scalar route".into()
-        } else {
-            format!("the {} kernel", kernels.join(" and "))
+        let route = match kernels.is_empty() {
+            true => "the scalar route".into(),
+            false => format!("the {} kernel", kernels.join(" and ")),
         };
         let scope = format!("{} of {recorded} recorded units by {route} (seed {seed})", report.checked);
         ensure!(report.differences.is_empty(), "audited {scope}: {} differ", report.differences.len());

@@ -49,7 +49,7 @@ pub struct Args {
     unique: bool,
 
     /// Give the count for each column of the first row's queen
-    #[arg(long, conflicts_with_all = ["journal", "shard"])]
+    #[arg(long, conflicts_with = "shard")]
     by_column: bool,
 
     /// Append finished work to this file, and resume from it
@@ -89,14 +89,22 @@ impl Args {
             note!("the ring method counts the even sizes; the odd ones take the fastest method that can");
         }
         let mut printer = Printer::new(self.format, is_range);
+        if is_range {
+            counter.begin_series();
+        }
         for board in &boards {
             counter = counter.method(if is_odd_ring(board) { Method::Auto } else { self.method });
             let outcome = self.count(&mut counter, board, &display);
             display.finish();
-            outcome
-                .inspect_err(|error| self.say_how_to_resume(error, &display))?
-                .map_or(Ok(()), |total| printer.add(total))?;
+            if outcome
+                .as_ref()
+                .is_err_and(|error| matches!(error.downcast_ref(), Some(Error::CheckFailed(_))))
+            {
+                counter.end_series();
+            }
+            outcome?.map_or(Ok(()), |total| printer.add(total))?;
         }
+        counter.end_series();
         printer.finish()
     }
 
@@ -124,7 +132,7 @@ impl Args {
         let n = board.size();
         let finish = |work: &Work| {
             display.finish();
-            report_journal(work);
+            self.report_journal(work);
         };
         if let (Some(shard), Some(path)) = (self.shard, &self.journal) {
             let work = counter.count_shard(board, shard)?;
@@ -146,21 +154,14 @@ impl Args {
         Ok(Some(Total::new(n, &count, classes, by_column)))
     }
 
-    fn say_how_to_resume(&self, error: &anyhow::Error, display: &Display) {
-        if matches!(error.downcast_ref(), Some(Error::Cancelled))
-            && (self.journal.is_some() || display.journal_kept())
-        {
-            note!("the journal is saved, and the same command resumes it");
+    fn report_journal(&self, work: &Work) {
+        let Work { units, resumed_units, elapsed, .. } = work;
+        if *resumed_units > 0 {
+            let time = duration(elapsed.as_secs_f64());
+            note!("finished in {time}, resumed with {resumed_units} of {units} units already done");
         }
-    }
-}
-
-fn report_journal(work: &Work) {
-    let (time, Work { units, resumed_units, .. }) = (duration(work.elapsed.as_secs_f64()), work);
-    if *resumed_units > 0 {
-        note!("finished in {time}, resumed with {resumed_units} of {units} units already done");
-    }
-    if let Some(path) = &work.journal {
-        note!("the record of this run is {}", path.display());
+        if let Some(path) = &self.journal {
+            note!("the record of this run is {}", path.display());
+        }
     }
 }

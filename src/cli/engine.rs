@@ -1,7 +1,7 @@
 //! The options that every command which counts shares.
 
 use super::progress::Display;
-use super::{exit, values};
+use super::{signals, values};
 use n_queens::{Counter, Kernel};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl Engine {
 
     /// A counter that reports to `display`, and that signals stop.
     pub fn counter<'a>(&self, display: &'a Display) -> anyhow::Result<Counter<'a>> {
-        let counter = Counter::new().kernel(self.kernel).cancel_on(exit::cancel_on_signals()?);
+        let counter = Counter::new().kernel(self.kernel).cancel_on(signals::cancel_on_signals()?);
         let counter =
             counter.on_progress(|progress| display.show(progress)).on_notice(|notice| display.tell(&notice));
         Ok(self.threads.into_iter().fold(counter, Counter::threads))

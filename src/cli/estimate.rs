@@ -45,6 +45,7 @@ struct Projection {
     samples: usize,
     units: usize,
     method: String,
+    sampling_threads: usize,
 }
 
 impl Args {
@@ -65,22 +66,19 @@ impl Args {
             .on_progress(watch)
             .estimate(&Board::new(self.n)?, allowed);
         display.finish();
-        let n_queens::Estimate {
-            core_seconds, relative_error, samples, units, method, kernel, threads, ..
-        } = estimate?;
-        let (n, kernel) = (self.n, kernel.to_string());
-        let (core_hours, wall_seconds) = (core_seconds / 3600.0, core_seconds / threads as f64);
+        let estimate = estimate?;
         let projection = Projection {
-            n,
-            kernel,
-            threads,
-            core_hours,
-            wall_seconds,
-            relative_error,
-            memory_bytes,
-            samples,
-            units,
-            method: method.to_string(),
+            n: self.n,
+            kernel: estimate.kernel.to_string(),
+            threads: estimate.threads,
+            core_hours: estimate.core_seconds / 3600.0,
+            wall_seconds: estimate.core_seconds / estimate.threads as f64,
+            relative_error: estimate.relative_error,
+            memory_bytes: memory_bytes * estimate.threads as u64 / estimate.sampling_threads as u64,
+            samples: estimate.samples,
+            units: estimate.units,
+            method: estimate.method.to_string(),
+            sampling_threads: estimate.sampling_threads,
         };
         print(match self.format {
             Format::Text => projection.text(),
@@ -92,7 +90,7 @@ impl Args {
 
 impl Projection {
     fn text(&self) -> String {
-        let Self { n, method, kernel, threads, samples, units, relative_error, .. } = self;
+        let Self { n, method, kernel, threads, samples, units, relative_error, sampling_threads, .. } = self;
         let range = |value: f64, show: fn(f64) -> String| match samples {
             0 => show(value),
             _ => {
@@ -105,9 +103,15 @@ impl Projection {
             0 => "measured by running the whole count".into(),
             _ => format!("projected from {samples} samples; ranges are two standard errors of the sampling"),
         };
+        let scaling = match sampling_threads < threads {
+            true => format!(
+                "timed on the {sampling_threads} CPUs here; wall time and memory are projected to {threads} such CPUs\n"
+            ),
+            false => String::new(),
+        };
         format!(
             "n = {n}, {method} method, {kernel} kernel, {units} units\n\
-             core-hours  {}\nwall time   {} with --threads {threads}\nmemory      about {} MB\n{basis}\n",
+             core-hours  {}\nwall time   {} with --threads {threads}\nmemory      about {} MB\n{basis}\n{scaling}",
             range(self.core_hours, rounded),
             range(self.wall_seconds, duration),
             self.memory_bytes.div_ceil(1_000_000),

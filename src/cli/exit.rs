@@ -1,14 +1,9 @@
-//! Exit statuses, and the signals that ask for one.
+//! Exit statuses.
 
-use n_queens::{Cancel, Error};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use super::signals::end_if_signalled;
+use n_queens::Error;
 use std::io::ErrorKind;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
-
-/// The number of the signal that arrived.
-static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Failures that have a status of their own.
 #[derive(Debug, thiserror::Error)]
@@ -23,23 +18,16 @@ pub fn usage(message: impl Into<String>) -> anyhow::Error {
     Failure::Usage(message.into()).into()
 }
 
-/// A switch that SIGINT and SIGTERM throw, in place of ending the process.
-pub fn cancel_on_signals() -> anyhow::Result<Cancel> {
-    let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
-        signal_hook::flag::register(signal, flag.clone())?;
-    }
-    Ok(flag.into())
-}
-
 pub fn status(outcome: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return end_if_signalled().unwrap_or(0).into() };
     let is_closed_pipe = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
     let status = match (error.downcast_ref(), error.downcast_ref()) {
         _ if error.downcast_ref().is_some_and(is_closed_pipe) => return ExitCode::SUCCESS,
         (Some(Error::Io(error)), _) if is_closed_pipe(error) => return ExitCode::SUCCESS,
-        (Some(Error::Cancelled), _) => 128 + SIGNAL.load(Ordering::Relaxed) as u8,
+        (Some(Error::Cancelled), _) => {
+            note!("{error:#}");
+            return end_if_signalled().unwrap_or(1).into();
+        }
         (
             Some(
                 Error::TooLarge { .. }

@@ -42,8 +42,9 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let display = Display::new(true);
         let journals = Journals::read(&self.files, |notice| display.tell(&notice))?;
+        let total = journals.total()?;
         self.output.as_ref().map_or(Ok(()), |path| journals.write(path))?;
-        let Some((total, standing)) = journals.total()? else {
+        let Some((total, standing)) = total else {
             return Err(Failure::Incomplete(self.what_is_missing(&journals)).into());
         };
         let n = journals.board().size();

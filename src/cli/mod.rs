@@ -17,12 +17,16 @@ mod estimate;
 mod exit;
 mod list;
 mod manual;
+#[cfg(unix)]
+mod memory;
 mod merge;
 mod output;
 mod picture;
 mod progress;
+mod saving;
 mod scale;
 mod scale_table;
+mod signals;
 mod solve;
 mod totals;
 mod values;
@@ -58,6 +62,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    signals::survive_file_size_limit();
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let is_command = |word: &str| {
         Command::has_subcommand(word) || ["help", "-h", "--help", "-V", "--version"].contains(&word)

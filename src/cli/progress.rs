@@ -21,14 +21,19 @@ pub struct Display {
     bar: RefCell<Option<ProgressBar>>,
     next_line: Cell<Duration>,
     damaged_lines: Cell<u64>,
-    journal_kept: Cell<bool>,
+    differences: Cell<u64>,
 }
 
 impl Display {
     pub fn new(quiet: bool) -> Self {
-        let (bar, damaged_lines, journal_kept) = Default::default();
-        let on_terminal = std::io::stderr().is_terminal();
-        Self { quiet, on_terminal, bar, next_line: FIRST_GAP.into(), damaged_lines, journal_kept }
+        Self {
+            quiet,
+            on_terminal: std::io::stderr().is_terminal(),
+            bar: RefCell::default(),
+            next_line: FIRST_GAP.into(),
+            damaged_lines: Cell::default(),
+            differences: Cell::default(),
+        }
     }
 
     pub fn show(&self, Progress { fraction, elapsed, remaining, .. }: Progress) {
@@ -58,16 +63,15 @@ impl Display {
                 MOST_DAMAGED_LINES => return note!("more lines are damaged"),
                 _ => return,
             },
-            Notice::Journalling(_) | Notice::Resuming { .. } => self.journal_kept.set(true),
-            Notice::NotJournalling(_) => self.journal_kept.set(false),
+            Notice::Differs(_) => self.differences.update(|count| count + 1),
             _ => {}
         }
         note!("{notice}");
     }
 
-    /// Whether the last news of an automatic journal was good.
-    pub fn journal_kept(&self) -> bool {
-        self.journal_kept.get()
+    /// Those of which an audit has told so far.
+    pub fn differences(&self) -> u64 {
+        self.differences.get()
     }
 
     /// Takes the bar away, so that something else can be written.

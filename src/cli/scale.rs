@@ -1,13 +1,13 @@
 //! `nqueens scale`.
 
 use super::board::open_text;
-use super::exit::{self, usage};
+use super::exit::usage;
 use super::output::{self, Format, duration, print};
-use super::{scale_table, values};
+use super::saving::Output;
+use super::{scale_table, signals, values};
 use crate::scaling::{self, Bench, Machine, Results, Series};
 use anyhow::{Context, Result};
 use n_queens::{Error, Kernel, Method};
-use std::fs::File;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -87,46 +87,64 @@ impl Args {
                 .map(|path| load(path).with_context(|| path.display().to_string()))
                 .collect::<Result<_>>()?,
         };
-        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let format =
-            self.format.or_else(|| clap::ValueEnum::from_str(ending?, true).ok()).unwrap_or(Format::Text);
-        let text = match format {
+        let text = match self.format() {
             Format::Text => scale_table::text(&series),
             Format::Csv => scale_table::csv(&series)?,
             Format::Json if self.compare.is_empty() => output::json(&series[0])?,
             Format::Json => output::json(&series)?,
         };
         // Each of the three is tried, so that one failure does not lose the measurements.
-        let save = |path: &PathBuf, text: &str| {
-            std::fs::write(path, text).with_context(|| path.display().to_string())
-        };
-        let saved = self.output.as_ref().map(|path| save(path, &text));
-        let drawn = self.plot.as_ref().map(|path| save(path, &scaling::chart(&series)?));
+        let is_whole = !self.compare.is_empty() || !series[0].results.interrupted;
+        let saved = self.output().map(|output| output.save(&text, is_whole));
+        let drawn = self.plot().map(|plot| plot.save(&scaling::chart(&series)?, is_whole));
         let printed = print(if matches!(saved, Some(Ok(()))) { scale_table::text(&series) } else { text });
         series.iter().flat_map(Series::warnings).for_each(|warning| note!("warning: {warning}"));
         saved.into_iter().chain(drawn).chain([printed]).collect::<Result<()>>()?;
-        if self.compare.is_empty() && series[0].results.interrupted {
-            Err(Error::Cancelled.into())
-        } else {
-            Ok(())
-        }
+        if is_whole { Ok(()) } else { Err(Error::Cancelled.into()) }
+    }
+
+    fn format(&self) -> Format {
+        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        self.format.or_else(|| clap::ValueEnum::from_str(ending?, true).ok()).unwrap_or(Format::Text)
+    }
+
+    fn output(&self) -> Option<Output<'_>> {
+        let path = self.output.as_ref()?;
+        Some(match self.format() {
+            Format::Text => {
+                Output { path, kind: "table of `nqueens scale`", is_of_kind: scale_table::is_text }
+            }
+            Format::Csv => {
+                Output { path, kind: "CSV file of `nqueens scale`", is_of_kind: scale_table::is_csv }
+            }
+            Format::Json => {
+                Output { path, kind: "JSON result of `nqueens scale`", is_of_kind: Results::is_saved }
+            }
+        })
+    }
+
+    fn plot(&self) -> Option<Output<'_>> {
+        Some(Output {
+            path: self.plot.as_ref()?,
+            kind: "chart of `nqueens scale`",
+            is_of_kind: scaling::is_chart,
+        })
     }
 
     /// Leaves every file as it is.
     fn check_outputs(&self) -> Result<()> {
         let mut taken: Vec<PathBuf> =
             self.compare.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        for path in self.output.iter().chain(&self.plot) {
-            let existed = path.symlink_metadata().is_ok();
-            let real = File::options().append(true).create(true).open(path).and_then(|_| path.canonicalize());
-            let real = real.with_context(|| format!("cannot write {}", path.display()))?;
-            if !existed {
-                std::fs::remove_file(path)?;
+        for output in self.output().into_iter().chain(self.plot()) {
+            let named_twice =
+                || usage(format!("{} is named twice, and would be overwritten", output.path.display()));
+            if output.path.canonicalize().is_ok_and(|real| taken.contains(&real)) {
+                return Err(named_twice());
             }
-            if taken.contains(&real) {
-                return Err(usage(format!("{} is named twice, and would be overwritten", path.display())));
+            match output.check()? {
+                Some(real) if taken.contains(&real) => return Err(named_twice()),
+                real => taken.extend(real),
             }
-            taken.push(real);
         }
         Ok(())
     }
@@ -145,7 +163,7 @@ impl Args {
             cpus,
             runs,
             warmup,
-            cancel: exit::cancel_on_signals()?,
+            cancel: signals::cancel_on_signals()?,
         };
         let (n, seconds) = bench.plan(self.n, LARGEST_BOARD)?;
         note!(

@@ -3,9 +3,22 @@
 use super::output::{self, rounded};
 use crate::scaling::{Series, Summary};
 
+const HEADING: [&str; 9] =
+    ["threads", "median s", "spread", "speed-up", "efficiency", "serial", "idle", "runs", ""];
+
+/// Whether `text` wrote this, and nobody has added to it.
+pub fn is_text(saved: &str) -> bool {
+    let is_heading = |line: &&str| HEADING[..5].iter().all(|word| line.contains(word));
+    let mut rows = saved.lines().skip_while(|line| line.contains("n = "));
+    rows.next().as_ref().is_some_and(is_heading) && rows.all(|row| row.contains('%'))
+}
+
+pub fn is_csv(saved: &str) -> bool {
+    saved.starts_with("result,cpu,n,method,kernel,")
+}
+
 pub fn text(all: &[Series]) -> String {
-    let heading = ["threads", "median s", "spread", "speed-up", "efficiency", "serial", "idle", "runs", ""];
-    let mut rows = vec![heading.map(String::from).to_vec()];
+    let mut rows = vec![HEADING.map(String::from).to_vec()];
     rows.extend(all.iter().flat_map(|series| &series.summary).map(cells));
     let mut legend = String::new();
     if let [only] = all {

@@ -9,6 +9,9 @@ use std::io::{BufWriter, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+/// That of the search's thread, whatever the environment says.
+const STACK_BYTES: usize = 2 << 20;
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Board,
@@ -69,7 +72,8 @@ impl Args {
     /// Searches, and shows now and then that it is still at work.
     fn complete(&self, board: &Board) -> Result<Option<Vec<usize>>> {
         let ((sender, receiver), board, start) = (mpsc::channel(), board.clone(), Instant::now());
-        std::thread::Builder::new().spawn(move || sender.send(n_queens::complete(&board, &Cancel::new())))?;
+        let search = move || sender.send(n_queens::complete(&board, &Cancel::new()));
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(search).context("cannot start a thread")?;
         loop {
             match receiver
                 .recv_timeout(start.elapsed().clamp(Duration::from_secs(1), Duration::from_secs(60)))

@@ -3,6 +3,7 @@
 mod bitboard;
 mod colour;
 pub(crate) mod pace;
+mod plan;
 mod products;
 mod ring;
 pub(crate) mod rotation;
@@ -12,13 +13,11 @@ mod textbook;
 use crate::board::Problem;
 use crate::simd::Cpu;
 use crate::{Cancel, Error};
-use bitboard::Bitboard;
 use fastrand::Rng;
 use pace::{Pace, Thinning};
+pub(crate) use plan::{Part, Plan};
 use ring::Ring;
-use split::Split;
 use std::time::Instant;
-use textbook::Textbook;
 
 /// A way to count. All give the same totals.
 #[derive(
@@ -48,6 +47,11 @@ impl Method {
         problem.size() >= Ring::FASTEST_FROM && Self::Ring.check(problem).is_ok()
     }
 
+    /// Whether it counts by the colour kernel, and so has a second route on the vectors.
+    pub(crate) fn splits_colours(self) -> bool {
+        matches!(self, Self::Split | Self::Ring)
+    }
+
     /// Why this method cannot count a board, if it cannot.
     pub(crate) fn check(self, problem: &Problem) -> Result<(), Error> {
         let reason = match self {
@@ -67,7 +71,7 @@ impl Method {
 /// A list of independent pieces of work whose sums add up to `divisor` times the count.
 ///
 /// Journals store sums by unit number. Changing a method's list or sums changes the journal format.
-pub(crate) trait Units: Sync {
+pub(crate) trait Units: Send + Sync {
     fn len(&self) -> usize;
 
     /// Roughly the nanoseconds that a unit takes.
@@ -146,43 +150,4 @@ pub(crate) enum Route {
     Detour(Cpu),
     /// One leaf at a time, sharing no kernel code with the others.
     Scalar,
-}
-
-/// A problem cut into units by one method.
-pub(crate) struct Plan {
-    pub problem: Problem,
-    /// Never `Auto`.
-    pub method: Method,
-    pub units: Box<dyn Units>,
-}
-
-impl Plan {
-    /// The board must be countable, and pass the method's check.
-    pub fn new(problem: Problem, method: Method) -> Self {
-        let units: Box<dyn Units> = match method {
-            Method::Auto => return Self::fastest(problem),
-            Method::Bitboard => Box::new(Bitboard::new(&problem)),
-            Method::Split => Box::new(Split::new(&problem)),
-            Method::Ring => Box::new(Ring::new(problem.size())),
-            Method::Flags => Box::new(Textbook::flags(&problem)),
-            Method::Swap => Box::new(Textbook::swap(&problem)),
-        };
-        Self { problem, method, units }
-    }
-
-    fn fastest(problem: Problem) -> Self {
-        if Method::prefers_ring(&problem) {
-            return Self::new(problem, Method::Ring);
-        }
-        let search_cost = Bitboard::rough_cost(&problem);
-        if search_cost > Split::start_cost(problem.size()) {
-            let split = Self::new(problem.clone(), Method::Split);
-            // By the frozen weights, so that every release picks alike for the shards of one count.
-            let weight = || (0..split.units.len()).map(|unit| split.units.shard_weight(unit)).sum::<f64>();
-            if problem.is_open() || weight() < search_cost {
-                return split;
-            }
-        }
-        Self::new(problem, Method::Bitboard)
-    }
 }

@@ -1,4 +1,6 @@
 //! Counting the solutions that a half or a quarter turn leaves unchanged, a whole orbit of queens a step.
+//!
+//! Journals depend on the list of its units, so that is frozen.
 
 use super::{Route, Units, Worker};
 use crate::Cancel;
@@ -7,7 +9,7 @@ use crate::board::{Lines, Square};
 /// Steps taken before the search is cut into units.
 const UNIT_DEPTH: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
     Half,
     Quarter,
@@ -112,6 +114,13 @@ impl Units for Rotation {
 
     fn cost(&self, _: usize) -> f64 {
         (UNIT_DEPTH..self.upper_rows.len()).map(|rows| 0.7 * rows as f64).product::<f64>() * 10.0
+    }
+
+    fn definition(&self) -> Vec<u64> {
+        self.starts
+            .iter()
+            .flat_map(|taken| [taken.rows, taken.columns, taken.rising, taken.falling])
+            .collect()
     }
 
     fn worker(&self, _: Route) -> Box<dyn Worker + '_> {

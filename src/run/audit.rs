@@ -2,9 +2,11 @@
 
 use super::counter::Counter;
 use super::journal::Journals;
+use super::progress::Stage;
+use super::runner::Record;
 use crate::method::Route;
 use crate::simd::Cpu;
-use crate::{Error, Kernel};
+use crate::{Error, Kernel, Notice};
 use fastrand::Rng;
 
 /// Which recorded units to recompute, and how.
@@ -26,14 +28,14 @@ pub struct Audit {
 pub struct AuditReport {
     /// The number of units recomputed.
     pub checked: usize,
-    /// The kernels that recomputed them; none for the scalar route.
+    /// The kernels that recomputed them; none for a scalar search.
     pub kernels: Vec<Kernel>,
     /// The records that came out differently.
     pub differences: Vec<Difference>,
 }
 
 /// A record that an audit could not reproduce.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
     /// The unit's number.
@@ -49,42 +51,73 @@ pub struct Difference {
 impl Counter<'_> {
     /// Recomputes recorded units with other tuning and, if this CPU has one and none is
     /// forced, another kernel than that which wrote them.
+    ///
+    /// Each difference is a [`Notice`] as soon as it is found, so that an audit which is stopped hides none.
     pub fn audit(&mut self, journals: &Journals, audit: &Audit) -> Result<AuditReport, Error> {
-        let (ledger, preferred) = (&journals.0, Cpu::select(self.kernel)?);
-        let (chosen, may_choose) = (choose(journals, audit)?, self.kernel == Kernel::Auto && !audit.scalar);
+        let chosen = choose(journals, audit)?;
+        let mut report = AuditReport { checked: 0, kernels: vec![], differences: vec![] };
+        if let Err(error) = self.recompute(journals, &chosen, audit.scalar, &mut report) {
+            let AuditReport { checked, differences, .. } = report;
+            (self.on_notice)(Notice::AuditStopped {
+                checked,
+                differing: differences.len(),
+                chosen: chosen.len(),
+            });
+            return Err(error);
+        }
+        if report.checked != chosen.len() {
+            return Err(Error::CheckFailed("some unit was not recomputed exactly once".into()));
+        }
+        report.differences.sort_by_key(|difference| difference.unit);
+        Ok(report)
+    }
+
+    fn recompute(
+        &mut self,
+        Journals(ledger): &Journals,
+        chosen: &[usize],
+        is_scalar: bool,
+        report: &mut AuditReport,
+    ) -> Result<(), Error> {
+        let preferred = Cpu::select(self.kernel)?;
+        let has_kernel = !is_scalar && ledger.plan.method.splits_colours();
+        let may_choose = self.kernel == Kernel::Auto && has_kernel;
         let other_kernel = |unit: usize| {
             let other = Cpu::all()
                 .map(Cpu::kernel)
                 .find(|kernel| kernel.to_string() != ledger.header_of(unit).kernel);
             other.filter(|_| may_choose).unwrap_or(preferred.kernel())
         };
-        let mut report = AuditReport { checked: chosen.len(), kernels: vec![], differences: vec![] };
         for cpu in Cpu::all() {
             let units: Vec<usize> =
                 chosen.iter().copied().filter(|&unit| other_kernel(unit) == cpu.kernel()).collect();
             if units.is_empty() {
                 continue;
             }
-            report.kernels.extend((!audit.scalar).then_some(cpu.kernel()));
-            let route = if audit.scalar { Route::Scalar } else { Route::Detour(cpu) };
-            self.run(&*ledger.plan.units, route, units.iter().copied(), 0.0, |news, _| {
-                for new in &news.records {
-                    let (unit, recorded) =
-                        (new.unit, ledger.record(new.unit).expect("chosen from the records").sum);
-                    if recorded != new.sum {
-                        report.differences.push(Difference {
-                            unit,
-                            place: ledger.place_of(unit),
-                            recorded,
-                            recomputed: new.sum,
-                        });
+            report.kernels.extend(has_kernel.then_some(cpu.kernel()));
+            let route = if is_scalar { Route::Scalar } else { Route::Detour(cpu) };
+            self.run(
+                &*ledger.plan.units,
+                route,
+                units.iter().copied(),
+                0.0,
+                Stage::only(),
+                |news, notify| {
+                    for &Record { unit, sum: recomputed, .. } in &news.records {
+                        let recorded = ledger.record(unit).expect("chosen from the records").sum;
+                        report.checked += 1;
+                        if recorded != recomputed {
+                            let difference =
+                                Difference { unit, place: ledger.place_of(unit), recorded, recomputed };
+                            notify(Notice::Differs(difference.clone()));
+                            report.differences.push(difference);
+                        }
                     }
-                }
-                Ok(())
-            })?;
+                    Ok(())
+                },
+            )?;
         }
-        report.differences.sort_by_key(|difference| difference.unit);
-        Ok(report)
+        Ok(())
     }
 }
 

@@ -2,11 +2,17 @@
 
 use super::count::Count;
 use super::counter::Counter;
+use super::progress::Stage;
 use super::published::{burnside, compare_turns};
-use crate::method::rotation::{Rotation, Turn};
-use crate::method::{Route, Units};
+use super::shard::Shard;
+use crate::board::Problem;
+use crate::method::Part;
+use crate::method::rotation::Turn;
 use crate::{Board, Error};
 use std::time::Instant;
+
+/// About the share of the work that goes to the half turn. The quarter turn takes next to none.
+const HALF_TURN_SHARE: f64 = 0.01;
 
 /// The solutions of an empty board, up to rotation and reflection.
 #[derive(Clone, Debug)]
@@ -24,23 +30,28 @@ pub struct Classes {
 
 impl Counter<'_> {
     /// Counts the symmetry classes by Burnside's lemma. The board must have no constraints.
+    ///
+    /// The two symmetric searches come last, and are journalled too.
     pub fn count_classes(&mut self, board: &Board) -> Result<Classes, Error> {
         board.check_symmetric()?;
         board.check_countable()?;
-        let (start, n) = (Instant::now(), board.size());
-        // These come first because they have no journal: a stop after the long count would lose it.
-        let [half_turn, quarter_turn] = [Turn::Half, Turn::Quarter].map(|turn| {
-            let (units, mut sum) = (Rotation::new(n, turn), 0);
-            let outcome =
-                self.runner.run(&units, Route::Scalar, 0..units.len(), units.total_cost(), |news| {
-                    sum += news.records.iter().map(|record| record.sum).sum::<u128>();
-                    Ok(())
-                });
-            outcome.map(|()| sum)
-        });
-        let (half_turn, quarter_turn) = (half_turn?, quarter_turn?);
+        let (mut classes, record) = self.in_series(|counter| counter.classes(&board.into()))?;
+        classes.count.work.journal = record.or(classes.count.work.journal);
+        Ok(classes)
+    }
+
+    fn classes(&mut self, problem: &Problem) -> Result<Classes, Error> {
+        let start = Instant::now();
+        let n = problem.size();
+        let share = 1.0 - HALF_TURN_SHARE;
+        let mut count = self.count_stage(problem, Stage { before: 0.0, share, start })?;
+        let mut fixed = |turn: Turn, before: f64, share: f64| {
+            self.sum(problem, Part::Fixed(turn), Shard::WHOLE, Stage { before, share, start })
+                .map(|tally| tally.sum)
+        };
+        let half_turn = fixed(Turn::Half, share, HALF_TURN_SHARE)?;
+        let quarter_turn = fixed(Turn::Quarter, 1.0, f64::MIN_POSITIVE)?;
         compare_turns(n, half_turn, quarter_turn)?;
-        let mut count = self.count(board)?;
         count.work.elapsed = start.elapsed();
         Ok(Classes {
             classes: burnside(n, count.total, half_turn, quarter_turn)?,

@@ -1,11 +1,13 @@
 //! Counting a board, or one shard of it.
 
-use super::counter::{Counter, Journalling};
-use super::journal::{Recorder, begun_with_split, checked_sum};
+use super::counter::Counter;
+use super::journal::{Journalling, Recorder, Request, begun_with_split, checked_sum};
+use super::progress::Stage;
 use super::published::{Standing, judge};
+use super::series::Series;
 use super::shard::Shard;
 use crate::board::Problem;
-use crate::method::{Plan, Route};
+use crate::method::{Part, Route};
 use crate::simd::Cpu;
 use crate::{Board, Error, Kernel, Method, Notice};
 use std::path::PathBuf;
@@ -45,13 +47,28 @@ pub struct Work {
     pub journal: Option<PathBuf>,
 }
 
+/// The weighted sum of some units, and how it was computed.
+pub(super) struct Tally {
+    pub sum: u128,
+    pub divisor: u128,
+    pub work: Work,
+}
+
 impl Counter<'_> {
     /// Counts the solutions of a board of up to [`Board::MAX_COUNTED_SIZE`].
     ///
     /// A total that differs from a confirmed published one is withheld as [`Error::CheckFailed`].
     pub fn count(&mut self, board: &Board) -> Result<Count, Error> {
-        let (plan, sum, work) = self.sum(board, Shard::WHOLE)?;
-        let (total, standing) = judge(&plan.problem, sum, plan.units.divisor())?;
+        board.check_countable()?;
+        let (mut count, record) =
+            self.in_series(|counter| counter.count_stage(&board.into(), Stage::only()))?;
+        count.work.journal = record.or(count.work.journal);
+        Ok(count)
+    }
+
+    pub(super) fn count_stage(&mut self, problem: &Problem, stage: Stage) -> Result<Count, Error> {
+        let Tally { sum, divisor, work } = self.sum(problem, Part::All, Shard::WHOLE, stage)?;
+        let (total, standing) = judge(problem, sum, divisor)?;
         Ok(Count { total, standing, work })
     }
 
@@ -60,7 +77,8 @@ impl Counter<'_> {
         if !matches!(self.journalling, Journalling::File(_)) {
             return Err(Error::Invalid("a shard needs a journal to hold its results".into()));
         }
-        self.sum(board, shard).map(|(_, _, work)| work)
+        board.check_countable()?;
+        Ok(self.sum(&board.into(), Part::All, shard, Stage::only())?.work)
     }
 
     /// A shard that has no journal yet must take the method of those that have.
@@ -76,32 +94,64 @@ impl Counter<'_> {
         Method::Split
     }
 
-    fn sum(&mut self, board: &Board, shard: Shard) -> Result<(Plan, u128, Work), Error> {
-        let (start, cpu, threads) = (Instant::now(), Cpu::select(self.kernel)?, self.runner.thread_limit()?);
-        board.check_countable()?;
-        self.method.check(&board.into())?;
-        let method = self.method_for(&board.into(), shard);
-        let (mut recorder, ledger) =
-            Recorder::open(&self.journalling, board.into(), method, cpu.kernel(), &mut self.on_notice)?;
+    /// The board must be countable.
+    pub(super) fn sum(
+        &mut self,
+        problem: &Problem,
+        part: Part,
+        shard: Shard,
+        stage: Stage,
+    ) -> Result<Tally, Error> {
+        let start = Instant::now();
+        let cpu = Cpu::select(self.kernel)?;
+        let threads = self.runner.thread_limit()?;
+        self.method.check(&part.of(problem))?;
+        let method = self.method_for(problem, shard);
+        let request = Request { problem, part, method, kernel: cpu.kernel(), cancel: &self.runner.cancel };
+        let mut recorder = Recorder::open(&self.journalling, &request, &mut self.on_notice)?;
+        let ledger = recorder.ledger.clone();
         let units = &*ledger.plan.units;
-        let is_mine = shard.members(units);
-        let mine = (0..units.len()).filter(|&unit| is_mine[unit]);
-        let resumed = mine.clone().filter_map(|unit| ledger.record(unit));
-        let resumed_cost = resumed.clone().map(|record| units.cost(record.unit)).sum();
+        let is_mine = shard.members(units, &self.runner.cancel)?;
+        let all_units = is_mine.iter().filter(|&&is_mine| is_mine).count();
+        let resumed = ledger.records().filter(|record| is_mine[record.unit]);
+        let resumed_cost = self.runner.cancel.sum(resumed.clone().map(|record| units.cost(record.unit)))?;
+        let resumed_units = resumed.clone().count();
 
-        let (mut sum, mut summed, mut busy) =
-            (checked_sum(0, resumed.clone())?, resumed.clone().count(), 0.0);
-        let pending = mine.clone().filter(|&unit| ledger.record(unit).is_none());
-        let outcome = self.run(units, Route::Fastest(cpu), pending, resumed_cost, |news, notify| {
+        let mut sum = checked_sum(0, resumed.clone())?;
+        let mut summed = resumed_units;
+        let [mut busy, mut lost] = [0.0; 2];
+        let pending = (0..units.len()).filter(|&unit| is_mine[unit] && ledger.record(unit).is_none());
+        let journalling = self.journalling.clone();
+        let mut series = self.series.take();
+        let outcome = self.run(units, Route::Fastest(cpu), pending, resumed_cost, stage, |news, notify| {
             sum = checked_sum(sum, news.records.iter().copied())?;
             summed += news.records.len();
             busy += news.records.iter().map(|record| record.seconds).sum::<f64>();
-            recorder.add(&news.records, notify)
+            lost += news.lost_seconds;
+            recorder.add(&news.records, notify)?;
+            series
+                .as_mut()
+                .map_or(Ok(()), |series| series.start_journals(&journalling, &mut recorder, notify))
         });
-        let journal = recorder.close(outcome.is_ok() && self.stage.is_none(), &mut self.on_notice)?;
+        self.series = series;
+        recorder.close(&mut self.on_notice)?;
+        let journal = recorder.path().map(PathBuf::from);
+        if let Err(error @ (Error::Cancelled | Error::OutOfMemory)) = outcome {
+            let earlier: f64 = resumed.map(|record| record.seconds).sum();
+            let unsaved = self.series.as_ref().map_or(0.0, Series::unsaved_seconds);
+            let (saved_units, saved) = if journal.is_some() { (summed, earlier + busy) } else { (0, 0.0) };
+            let lost = lost + unsaved + if journal.is_some() { 0.0 } else { busy };
+            let [saved, lost] =
+                [saved, lost].map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+            (self.on_notice)(Notice::Stopped { journal, saved_units, units: all_units, saved, lost });
+            return Err(error);
+        }
         outcome?;
-        if summed != mine.count() {
+        if summed != all_units {
             return Err(Error::CheckFailed("some unit was not summed exactly once".into()));
+        }
+        if let Some(series) = &mut self.series {
+            series.add(recorder);
         }
 
         let method = ledger.plan.method;
@@ -116,9 +166,9 @@ impl Counter<'_> {
             elapsed: start.elapsed(),
             busy: Duration::from_secs_f64(busy),
             units: summed,
-            resumed_units: resumed.count(),
+            resumed_units,
             journal,
         };
-        Ok((ledger.plan, sum, work))
+        Ok(Tally { sum, divisor: units.divisor(), work })
     }
 }

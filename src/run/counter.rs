@@ -1,9 +1,11 @@
 //! The builder that holds the settings of a run.
 
-use super::progress::{Meter, Notice, Progress, Stage};
+use super::journal::Journalling;
+use super::progress::{Meter, Progress, Stage};
 use super::runner::{News, Runner};
+use super::series::Series;
 use crate::method::{Route, Units};
-use crate::{Cancel, Error, Kernel, Method};
+use crate::{Cancel, Error, Kernel, Method, Notice};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,16 +29,9 @@ pub struct Counter<'a> {
     pub(super) kernel: Kernel,
     pub(super) runner: Runner,
     pub(super) journalling: Journalling,
-    pub(super) stage: Option<Stage>,
+    pub(super) series: Option<Series>,
     pub(super) on_progress: Box<dyn FnMut(Progress) + 'a>,
     pub(super) on_notice: Box<dyn FnMut(Notice) + 'a>,
-}
-
-#[derive(Clone)]
-pub enum Journalling {
-    Off,
-    File(PathBuf),
-    Automatic { folder: PathBuf, delay: Duration },
 }
 
 impl Default for Counter<'_> {
@@ -46,7 +41,7 @@ impl Default for Counter<'_> {
             kernel: Kernel::Auto,
             runner: Runner::default(),
             journalling: Journalling::Off,
-            stage: None,
+            series: None,
             on_progress: Box::new(drop),
             on_notice: Box::new(drop),
         }
@@ -100,7 +95,7 @@ impl<'a> Counter<'a> {
         Self { on_progress: Box::new(callback), ..self }
     }
 
-    /// Calls `callback` with news of the journal.
+    /// Calls `callback` with news of the journal, and with each difference that an audit finds.
     pub fn on_notice(self, callback: impl FnMut(Notice) + 'a) -> Self {
         Self { on_notice: Box::new(callback), ..self }
     }
@@ -118,14 +113,14 @@ impl<'a> Counter<'a> {
         route: Route,
         pending: impl DoubleEndedIterator<Item = usize> + Clone + Send,
         resumed_cost: f64,
+        stage: Stage,
         mut receive: impl FnMut(&News, &mut dyn FnMut(Notice)) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let cost = pending.clone().map(|unit| units.cost(unit)).sum();
+        let cost = self.runner.cancel.sum(pending.clone().map(|unit| units.cost(unit)))?;
         let mut meter = Meter::new(resumed_cost, cost);
         self.runner.run(units, route, pending, cost, |news| {
             receive(&news, &mut self.on_notice)?;
-            let progress = meter.advance(news.cost);
-            (self.on_progress)(self.stage.map_or(progress, |stage| stage.of_whole(progress)));
+            (self.on_progress)(stage.of_whole(meter.advance(news.cost)));
             Ok(())
         })
     }

@@ -1,8 +1,10 @@
 //! Projecting a count's time from samples of its own batches.
 
 use super::counter::Counter;
+use super::progress::Stage;
 use super::schedule::{Batch, Schedule};
-use crate::method::{Plan, Route, Units, Worker};
+use super::threads::available_cpus;
+use crate::method::{Part, Plan, Route, Units, Worker};
 use crate::simd::Cpu;
 use crate::{Board, Cancel, Error, Kernel, Method};
 use fastrand::Rng;
@@ -31,18 +33,32 @@ pub struct Estimate {
     pub method: Method,
     /// The kernel that was timed.
     pub kernel: Kernel,
-    /// The threads that ran at once.
+    /// The threads that the count would have.
     pub threads: usize,
+    /// The threads that took the samples at once: no more than there are CPUs.
+    pub sampling_threads: usize,
 }
 
 impl Counter<'_> {
     /// Projects the time that counting this board takes, by sampling for about `allowed`.
     pub fn estimate(&mut self, board: &Board, allowed: Duration) -> Result<Estimate, Error> {
-        let (cpu, threads) = (Cpu::select(self.kernel)?, self.runner.thread_limit()?);
+        let threads = self.runner.thread_limit()?;
+        // Threads that wait for a CPU would make the samples look slow.
+        let asked = self.runner.threads.replace(threads.min(available_cpus()));
+        let estimate = self.sample(board, allowed);
+        self.runner.threads = asked;
+        Ok(Estimate { threads, ..estimate? })
+    }
+
+    fn sample(&mut self, board: &Board, allowed: Duration) -> Result<Estimate, Error> {
+        let cpu = Cpu::select(self.kernel)?;
+        let threads = self.runner.thread_limit()?;
+        let cancel = &self.runner.cancel.clone();
         board.check_countable()?;
         self.method.check(&board.into())?;
-        let Plan { method, units, .. } = Plan::new(board.into(), self.method);
-        let (route, cost) = (Route::Fastest(cpu), units.total_cost());
+        let Plan { method, units, .. } = Plan::new(&board.into(), Part::All, self.method, cancel)?;
+        let route = Route::Fastest(cpu);
+        let cost = cancel.sum((0..units.len()).map(|unit| units.cost(unit)))?;
         let estimate = |core_seconds, relative_error, samples| {
             Ok(Estimate {
                 core_seconds,
@@ -52,19 +68,20 @@ impl Counter<'_> {
                 method,
                 kernel: cpu.kernel(),
                 threads,
+                sampling_threads: threads,
             })
         };
         if cost <= allowed.as_nanos() as f64 * threads as f64 / 4.0 {
             let mut seconds = 0.0;
-            self.run(&*units, route, 0..units.len(), 0.0, |news, _| {
+            self.run(&*units, route, 0..units.len(), 0.0, Stage::only(), |news, _| {
                 seconds += news.records.iter().map(|record| record.seconds).sum::<f64>();
                 Ok(())
             })?;
             return estimate(seconds, 0.0, 0);
         }
 
-        let samples = Samples::new(&*units, cost, threads, allowed);
-        self.run(&samples, route, 0..threads, 0.0, |_, _| Ok(()))?;
+        let samples = Samples::new(&*units, cost, threads, allowed, cancel)?;
+        self.run(&samples, route, 0..threads, 0.0, Stage::only(), |_, _| Ok(()))?;
         let paces = samples.paces.into_inner().expect("nothing panics under this lock");
         let projections: Vec<f64> = paces.iter().map(|pace| pace * cost).collect();
         let count = projections.len() as f64;
@@ -90,7 +107,13 @@ struct Samples<'a> {
 }
 
 impl<'a> Samples<'a> {
-    fn new(units: &'a dyn Units, cost: f64, threads: usize, allowed: Duration) -> Self {
+    fn new(
+        units: &'a dyn Units,
+        cost: f64,
+        threads: usize,
+        allowed: Duration,
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
         // Multiples of the golden ratio cover the work evenly, wherever the sampling stops.
         let place = |sample: usize| (sample as f64 * std::f64::consts::GOLDEN_RATIO + 0.5).fract() * cost;
         let mut order: Vec<usize> = (0..4 * SAMPLES_PER_THREAD * threads).collect();
@@ -100,12 +123,13 @@ impl<'a> Samples<'a> {
             (vec![Batch::default(); order.len()], Batch::default(), 0.0);
         for sample in order {
             while passed <= place(sample) {
+                cancel.check()?;
                 let Some(next) = schedule.next() else { break };
                 (passed, batch) = (passed + next.cost(), next);
             }
             batches[sample] = batch.clone();
         }
-        Self {
+        Ok(Self {
             units,
             threads,
             batches,
@@ -113,7 +137,7 @@ impl<'a> Samples<'a> {
             deadline: Instant::now() + allowed,
             started: AtomicUsize::new(0),
             paces: Mutex::default(),
-        }
+        })
     }
 
     fn next(&self) -> Option<(usize, &Batch)> {

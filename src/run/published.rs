@@ -50,14 +50,16 @@ pub enum Standing {
 pub fn judge(problem: &Problem, sum: u128, divisor: u128) -> Result<(u128, Standing), Error> {
     if !sum.is_multiple_of(divisor) {
         return Err(Error::CheckFailed(format!(
-            "the weighted sum of the units does not divide by {divisor}"
+            "the weighted sum of the units, {sum}, does not divide by {divisor}"
         )));
     }
     let (n, total) = (problem.size(), sum / divisor);
     let standing = match TOTALS.get(n) {
         _ if !problem.is_open() => return Ok((total, Standing::Constrained)),
         Some(&published) if n <= LAST_CONFIRMED && total != published => {
-            return Err(Error::CheckFailed(format!("the total for n = {n} differs from the published one")));
+            return Err(Error::CheckFailed(format!(
+                "the total for n = {n}, {total}, differs from the published one, {published}"
+            )));
         }
         Some(_) if n <= LAST_CONFIRMED => Standing::Confirmed,
         Some(&published) if total == published => Standing::Agrees,
@@ -72,7 +74,7 @@ pub fn compare_turns(n: usize, half_turn: u128, quarter_turn: u128) -> Result<()
         return Ok(());
     }
     Err(Error::CheckFailed(format!(
-        "the symmetric solutions for n = {n} differ in number from the published ones"
+        "the symmetric solutions for n = {n}, {half_turn} and {quarter_turn}, differ in number from the published ones"
     )))
 }
 
@@ -83,7 +85,7 @@ pub fn burnside(n: usize, total: u128, half_turn: u128, quarter_turn: u128) -> R
     match total.checked_add(half_turn + 2 * quarter_turn + reflections) {
         Some(fixed) if fixed.is_multiple_of(8) => Ok(fixed / 8),
         _ => Err(Error::CheckFailed(format!(
-            "the total for n = {n} breaks Burnside's lemma: its sum does not divide by 8"
+            "the total for n = {n}, {total}, breaks Burnside's lemma: its sum does not divide by 8"
         ))),
     }
 }

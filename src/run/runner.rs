@@ -1,20 +1,19 @@
 //! The one runner: it hands batches of units to a rayon pool and reports their sums as they come.
 
 use super::schedule::{Batch, Schedule};
+use super::threads::{self, ThreadHook, available_cpus};
 use crate::method::pace::{Pace, Thinning};
 use crate::method::{Route, Units, Worker};
 use crate::{Cancel, Error};
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// How long the calling thread waits for news before it reports that there is none.
 const TICK: Duration = Duration::from_millis(100);
 /// Nanoseconds of work that repay starting a thread.
 const THREAD_COST: f64 = 5e5;
-
-pub type ThreadHook = Arc<dyn Fn(usize) + Send + Sync>;
 
 /// A finished unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +29,8 @@ pub struct Record {
 pub struct News {
     pub records: Vec<Record>,
     pub cost: f64,
+    /// The time that went into a batch which was given up.
+    pub lost_seconds: f64,
 }
 
 /// The threads that may be used, and the switch that stops them.
@@ -45,7 +46,7 @@ impl Runner {
     pub const MAX_THREADS: usize = 4096;
 
     pub fn thread_limit(&self) -> Result<usize, Error> {
-        match self.threads.unwrap_or_else(|| num_cpus::get().min(Self::MAX_THREADS)) {
+        match self.threads.unwrap_or_else(|| available_cpus().min(Self::MAX_THREADS)) {
             threads @ 1..=Self::MAX_THREADS => Ok(threads),
             threads => Err(Error::Invalid(format!(
                 "{threads} threads: the number runs from 1 to {}",
@@ -54,12 +55,8 @@ impl Runner {
         }
     }
 
-    /// A pool of its own, so that rayon's global one is never touched.
     pub fn pool(&self, threads: usize) -> Result<rayon::ThreadPool, Error> {
-        let hook = self.on_thread_start.clone();
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-        let builder = builder.start_handler(move |index| hook.iter().for_each(|hook| hook(index)));
-        builder.build().map_err(|error| Error::Threads { threads, reason: error.to_string() })
+        threads::pool(threads, self.on_thread_start.clone())
     }
 
     /// Computes the pending units, which come in rising order and have this cost in all.
@@ -98,7 +95,12 @@ impl Runner {
                 let sender = sender;
                 let start = || (units.worker(route), StopOnPanic(&stop));
                 schedule.par_bridge().try_for_each_init(start, |(worker, _), batch| {
+                    let began = Instant::now();
                     let news = compute(&mut **worker, &batch, &stop, |news| _ = sender.send(news));
+                    if news.is_err() {
+                        _ = sender
+                            .send(News { lost_seconds: began.elapsed().as_secs_f64(), ..News::default() });
+                    }
                     sender.send(news.map_err(fail).ok()?).ok()
                 });
             });
@@ -124,18 +126,22 @@ fn compute(
     let (start, cost, mut reported) = (Instant::now(), batch.cost(), 0.0);
     let report = &mut |share: f64| {
         if share * cost >= reported + TICK.as_nanos() as f64 {
-            interim(News { records: vec![], cost: share * cost - reported });
+            interim(News { cost: share * cost - reported, ..News::default() });
             reported = share * cost;
         }
     };
     let pace = &mut Pace { cancel, threads: batch.threads, report, thinning: &mut Thinning::none() };
     let sums = worker.count_at(&batch.units, pace)?;
+    if sums.len() != batch.units.len() {
+        return Err(Error::CheckFailed(format!("{} units gave {} sums", batch.units.len(), sums.len())));
+    }
     let seconds_per_cost = start.elapsed().as_secs_f64() / cost;
     let record =
         |((&unit, sum), cost): ((&usize, u128), &f64)| Record { unit, sum, seconds: cost * seconds_per_cost };
     Ok(News {
         records: batch.units.iter().zip(sums).zip(&batch.costs).map(record).collect(),
         cost: cost - reported,
+        lost_seconds: 0.0,
     })
 }
 
@@ -146,5 +152,24 @@ impl Drop for StopOnPanic<'_> {
         if std::thread::panicking() {
             self.0.cancel();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Forgetful;
+
+    impl Worker for Forgetful {
+        fn count_at(&mut self, batch: &[usize], _: &mut Pace) -> Result<Vec<u128>, Error> {
+            Ok(vec![1; batch.len() - 1])
+        }
+    }
+
+    #[test]
+    fn a_worker_that_returns_too_few_sums_fails_the_run() {
+        let batch = Batch { units: vec![4, 5], costs: vec![1.0; 2], threads: 1 };
+        assert!(matches!(compute(&mut Forgetful, &batch, &Cancel::new(), drop), Err(Error::CheckFailed(_))));
     }
 }

@@ -1,7 +1,7 @@
 //! Dealing units out to the machines of a cluster.
 
-use crate::Error;
 use crate::method::Units;
+use crate::{Cancel, Error};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
@@ -24,15 +24,16 @@ impl Shard {
     }
 
     /// For each unit, whether it belongs to this shard. Each in turn goes to the share with the least weight so far.
-    pub(crate) fn members(self, units: &dyn Units) -> Vec<bool> {
+    pub(crate) fn members(self, units: &dyn Units, cancel: &Cancel) -> Result<Vec<bool>, Error> {
         if self == Self::WHOLE {
-            return vec![true; units.len()];
+            return Ok(vec![true; units.len()]);
         }
         let mut loads: BinaryHeap<_> = (0..self.shares).map(|share| Reverse((0u128, share))).collect();
         let deal = |unit| {
+            cancel.check()?;
             let mut lightest = loads.peek_mut().expect("there is a share");
             lightest.0.0 += units.shard_weight(unit) as u128;
-            lightest.0.1 == self.index
+            Ok(lightest.0.1 == self.index)
         };
         (0..units.len()).map(deal).collect()
     }
@@ -65,16 +66,15 @@ impl fmt::Display for Shard {
 mod tests {
     use super::*;
     use crate::Method;
-    use crate::board::Problem;
     use crate::method::Plan;
 
     #[test]
     fn shards_take_each_unit_once_and_weigh_the_same() {
-        let units = Plan::new(Problem::open(22), Method::Split).units;
+        let units = Plan::open(22, Method::Split).units;
         let total: f64 = (0..units.len()).map(|unit| units.shard_weight(unit)).sum();
         let mut owners = vec![0; units.len()];
         for index in 0..64 {
-            let members = Shard::new(index, 64).unwrap().members(&*units);
+            let members = Shard::new(index, 64).unwrap().members(&*units, &Cancel::new()).unwrap();
             let mine = || (0..units.len()).filter(|&unit| members[unit]);
             mine().for_each(|unit| owners[unit] += 1);
             let share = 64.0 * mine().map(|unit| units.shard_weight(unit)).sum::<f64>() / total;

@@ -55,6 +55,12 @@ struct Panel {
     value: fn(f64, f64) -> f64,
 }
 
+/// Whether `chart` drew this.
+pub fn is_chart(saved: &str) -> bool {
+    saved.starts_with("<svg width=")
+        && ["\nSpeed-up\n</text>", "\nEfficiency\n</text>"].iter().all(|title| saved.contains(title))
+}
+
 pub fn chart(all: &[Series]) -> Result<String> {
     let widest =
         all.iter().flat_map(|series| &series.summary).map(|row| row.threads).max().unwrap_or(0).max(2);

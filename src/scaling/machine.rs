@@ -17,7 +17,7 @@ pub struct Machine {
 impl Machine {
     pub fn detect() -> Self {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-        let logical_cpus = num_cpus::get();
+        let logical_cpus = n_queens::available_cpus();
         Self {
             cpu: system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim()).into(),
             physical_cores: super::pinning::allowed_cores()

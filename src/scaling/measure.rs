@@ -121,8 +121,11 @@ impl Bench {
 
     fn count_side_by_side(&self, board: &Board, counts: usize) -> Result<Vec<Work>> {
         std::thread::scope(|scope| {
-            let start =
-                |place| std::thread::Builder::new().spawn_scoped(scope, move || self.count(board, place, 1));
+            let start = |place| {
+                std::thread::Builder::new()
+                    .stack_size(2 << 20)
+                    .spawn_scoped(scope, move || self.count(board, place, 1))
+            };
             let threads =
                 (0..counts).map(start).collect::<Result<Vec<_>, _>>().context("cannot start a thread")?;
             threads

@@ -8,7 +8,7 @@ mod results;
 mod series;
 mod statistics;
 
-pub use chart::chart;
+pub use chart::{chart, is_chart};
 pub use machine::{Machine, ladder};
 pub use measure::Bench;
 pub use pinning::cpus_by_core;

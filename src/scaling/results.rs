@@ -36,6 +36,13 @@ pub struct Sample {
 }
 
 impl Results {
+    /// Whether this is the JSON of one result, or of a comparison.
+    pub fn is_saved(text: &str) -> bool {
+        let json: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+        let first = json.get(0).unwrap_or(&json);
+        first["schema"].is_u64() && first["measurements"].is_array()
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         const NOT_OURS: &str = "not a result saved by `nqueens scale --format json`";
         let json: serde_json::Value = serde_json::from_str(text).context(NOT_OURS)?;

@@ -41,8 +41,9 @@ struct State {
 }
 
 impl State {
-    fn with_queen(&self, Square { row, column }: Square) -> Self {
-        let mut state = self.clone();
+    /// On the heap, since a search of 64 levels would not fit a small stack.
+    fn with_queen(&self, Square { row, column }: Square) -> Box<Self> {
+        let mut state = Box::new(self.clone());
         for (direction, (own, crossing)) in [(row, column), (column, row)].into_iter().enumerate() {
             state.empty[direction] = state.empty[direction] - Lines::only(own);
             for line in state.empty[direction].iter() {

@@ -4,6 +4,7 @@ mod check;
 mod complete;
 mod construct;
 mod iterator;
+mod json;
 mod layout;
 mod lister;
 mod read;

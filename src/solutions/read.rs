@@ -2,14 +2,13 @@
 
 use super::MAX_CONSTRUCTED_SIZE as LARGEST;
 use super::check::{Flaw, check, check_queens};
+use super::json;
 use crate::Error;
 use crate::board::grid::{Grid, Line, is_separator};
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
-use serde_json::Value;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 
 /// Room for the columns of the largest board.
-const LONGEST_LINE: u64 = 128 << 20;
+pub const LONGEST_LINE: u64 = 128 << 20;
 
 /// Verifies each solution in text of any [`Layout`](crate::Layout), and returns how many there were.
 ///
@@ -26,7 +25,7 @@ pub fn check_text(mut input: impl BufRead) -> Result<u64, Error> {
     }
     if input.fill_buf()?.first() == Some(&b'[') {
         lead.retain(u8::is_ascii);
-        checker.read_json(BufReader::new(lead.chain(input)))?;
+        json::read(&mut checker, lead.chain(input))?;
     } else {
         checker.read_lines(lead.chain(input))?;
         // An empty file may be a list of no solutions, but is as likely what a failed command left.
@@ -38,20 +37,18 @@ pub fn check_text(mut input: impl BufRead) -> Result<u64, Error> {
 }
 
 #[derive(Default)]
-struct Checker {
-    boards: u64,
-    grid: Grid,
-    /// Carries a failure out through the JSON parser.
-    failure: Option<Error>,
+pub struct Checker {
+    pub boards: u64,
+    pub grid: Grid,
 }
 
 impl Checker {
-    fn judge(&mut self, verdict: Result<(), Flaw>) -> Result<(), Error> {
+    pub fn judge(&mut self, verdict: Result<(), Flaw>) -> Result<(), Error> {
         self.boards += 1;
         verdict.map_err(|flaw| Error::NoSolution { number: self.boards, flaw })
     }
 
-    fn judge_grid(&mut self) -> Result<(), Error> {
+    pub fn judge_grid(&mut self) -> Result<(), Error> {
         self.grid.check_complete()?;
         let grid = std::mem::take(&mut self.grid);
         self.judge(check_queens(grid.size, grid.queens.iter().copied()))
@@ -97,63 +94,5 @@ impl Checker {
             );
         }
         self.judge(check(columns))
-    }
-
-    fn read_json(&mut self, input: impl Read) -> Result<(), Error> {
-        let mut parser = serde_json::Deserializer::from_reader(input);
-        parser.deserialize_seq(&mut *self).and_then(|()| parser.end()).map_err(|error| {
-            let text = error.to_string();
-            let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason).into();
-            self.failure.take().unwrap_or(Error::Syntax {
-                line: error.line(),
-                column: error.column(),
-                reason,
-            })
-        })
-    }
-
-    /// A board is all row strings or all columns.
-    fn read_json_board<E: de::Error>(&mut self, rows: &[Value]) -> Result<(), E> {
-        let columns: Option<Vec<usize>> = rows.iter().map(|row| row.as_u64()?.try_into().ok()).collect();
-        let outcome = match (columns, rows.iter().map(Value::as_str).collect::<Option<Vec<_>>>()) {
-            (Some(columns), _) => self.judge(check(&columns)),
-            (None, Some(rows)) => (rows.into_iter().zip(1..))
-                .try_for_each(|(text, number)| self.grid.add_row(Line { number, text }, LARGEST))
-                .and_then(|()| {
-                    if self.grid.size == 0 { self.judge(Err(Flaw::EmptyRow(0))) } else { self.judge_grid() }
-                }),
-            (None, None) => {
-                return Err(E::custom("a board is an array of row strings, or of columns from 0"));
-            }
-        };
-        outcome.map_err(|error| match error {
-            Error::Syntax { line, reason, .. } => {
-                E::custom(format!("board {}, row {}: {reason}", self.boards + 1, line - 1))
-            }
-            error => E::custom(self.failure.insert(error)),
-        })
-    }
-}
-
-/// The outer array holds boards, or is itself one.
-impl<'de> Visitor<'de> for &mut Checker {
-    type Value = ();
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an array of boards")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let mut rows = vec![];
-        while let Some(item) = items.next_element()? {
-            match item {
-                Value::Array(board) if rows.is_empty() => self.read_json_board(&board)?,
-                _ if rows.len() == LARGEST => {
-                    return Err(de::Error::custom(format!("the most is {LARGEST} rows")));
-                }
-                row => rows.push(row),
-            }
-        }
-        if rows.is_empty() { Ok(()) } else { self.read_json_board(&rows) }
     }
 }

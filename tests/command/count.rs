@@ -96,8 +96,7 @@ fn bad_arguments_exit_2_and_say_what_is_allowed() {
 #[cfg(target_os = "linux")]
 fn threads_or_memory_that_cannot_be_had_are_errors() {
     let desk = Desk::new();
-    desk.shell("ulimit -v 4000000; RUST_MIN_STACK=1000000000 $0 16 --threads 64")
-        .fails(1, "cannot start 64 threads");
+    desk.shell("ulimit -v 100000; $0 16 --threads 64").fails(1, "cannot start 64 threads");
     desk.shell("ulimit -v 200000; $0 32 --white-rows 33333333 --threads 1").fails(1, "out of memory");
     desk.shell("$0 8 > /dev/full").fails(1, "No space left");
 }

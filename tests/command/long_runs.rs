@@ -3,6 +3,7 @@
 use crate::Desk;
 use n_queens::Kernel;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -15,17 +16,21 @@ impl Desk {
         self.shell(&format!("kill -{signal} {}", child.id())).ok();
     }
 
-    fn records(&self, journal: &str) -> usize {
+    pub fn records(&self, journal: &str) -> usize {
         self.read(journal).lines().filter(|line| !line.starts_with("nqueens")).count()
     }
 
     /// Starts a count, and returns once it has added a record to the journal.
-    fn start_and_watch(&self, line: &str, journal: &str) -> Child {
+    pub fn start_and_watch(&self, line: &str, journal: &str) -> Child {
         let (before, mut child) = (self.records(journal), self.start(&format!("{line} --journal {journal}")));
-        while self.records(journal) <= before && child.try_wait().unwrap().is_none() {
+        self.wait_until(|| self.records(journal) > before || child.try_wait().unwrap().is_some());
+        child
+    }
+
+    pub fn wait_until(&self, mut is_ready: impl FnMut() -> bool) {
+        while !is_ready() {
             std::thread::sleep(Duration::from_millis(2));
         }
-        child
     }
 }
 
@@ -44,12 +49,12 @@ fn repeated_kills_lose_nothing_whatever_the_threads_and_kernel() {
 #[test]
 fn signals_save_and_stop_and_a_second_writer_is_refused() {
     let desk = Desk::new();
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+    for (signal, number) in [("INT", 2), ("TERM", 15)] {
         let child = desk.start_and_watch("22 --shard 1/9 --threads 1", signal);
         desk.run(&format!("22 --journal {signal}")).fails(1, "in use");
         desk.signal(&child, signal);
         let output = child.wait_with_output().unwrap();
-        assert!(output.status.code() == Some(status) && output.stdout.is_empty(), "{output:?}");
+        assert!(output.status.signal() == Some(number) && output.stdout.is_empty(), "{output:?}");
         desk.run(&format!("merge {signal}")).fails(3, &format!("incomplete: {} of", desk.records(signal)));
     }
 }
@@ -63,14 +68,14 @@ fn a_long_count_journals_by_itself_and_the_same_command_resumes() {
         let note = BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
         assert!(note.contains(words) && note.contains("nqueens/n24-auto.journal"), "{note}");
         desk.signal(&child, "TERM");
-        assert_eq!(child.wait().unwrap().code(), Some(143));
+        assert_eq!(child.wait().unwrap().signal(), Some(15));
     }
 }
 
 #[test]
 fn a_journal_that_cannot_be_written_stops_the_count() {
     let desk = Desk::new();
-    desk.shell("trap '' XFSZ; ulimit -f 1; $0 17 --journal small").fails(1, "journal small: File too large");
+    desk.shell("ulimit -f 1; $0 17 --journal small").fails(1, "journal small: File too large");
     assert_eq!(desk.run("17 --journal small").ok(), "95815104\n");
     desk.run("8 --journal no/such/folder").fails(1, "no/such/folder");
     desk.run("8 --journal /dev/null").fails(1, "not a regular file");
@@ -117,11 +122,24 @@ fn synthetic(desk: &Desk, n: usize, sum: u128) {
 fn a_wrong_total_prints_no_count_and_an_audit_names_its_units() {
     let desk = Desk::new();
     synthetic(&desk, 16, 3 * (14_772_512 + 8));
-    desk.run("merge synthetic").fails(1, "differs from the published");
+    desk.run("merge synthetic --output all").fails(1, "14772520, differs from the published one, 14772512");
+    assert!(!desk.path("all").exists());
     desk.run("16 --journal synthetic").fails(1, "differs from the published");
     desk.run("audit synthetic --unit 3").fails(1, "unit 3 differs: synthetic line 5");
     desk.run("16 --journal true").ok();
     desk.run("merge true synthetic").fails(1, "has two sums");
+}
+
+#[test]
+fn an_audit_that_is_stopped_after_a_difference_fails() {
+    let desk = Desk::new();
+    synthetic(&desk, 22, 3);
+    let mut child = desk.start("audit synthetic --sample 100000 --threads 1");
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(notes.next().unwrap().contains("differs"));
+    desk.signal(&child, "INT");
+    assert!(notes.last().unwrap().contains("not finished, but"));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod count;
 #[cfg(unix)]
 mod long_runs;
 mod manual;
+#[cfg(unix)]
+mod safety;
 mod scale;
 
 use std::path::PathBuf;
@@ -40,6 +42,16 @@ impl Desk {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    #[cfg(unix)]
+    fn files(&self) -> Vec<String> {
+        self.0
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect()
     }
 
     fn command<'a>(&self, program: &str, words: impl IntoIterator<Item = &'a str>) -> Command {

@@ -14,7 +14,7 @@ fn a_benchmark_saves_its_samples_and_draws_them() {
     assert!(
         json["schema"] == 1
             && json["method"] == "split"
-            && json["machine"]["logical_cpus"] == num_cpus::get()
+            && json["machine"]["logical_cpus"] == n_queens::available_cpus()
     );
     let rows = json["measurements"].as_array().unwrap();
     assert_eq!(rows.iter().map(|row| &row["threads"]).collect::<Vec<_>>(), [1, 2, 3, 64]);
@@ -49,19 +49,22 @@ fn output_paths_are_checked_before_measuring() {
 #[cfg(unix)]
 fn an_interrupt_keeps_what_was_measured() {
     use std::io::BufRead;
+    use std::os::unix::process::ExitStatusExt;
     let desk = Desk::new();
+    desk.write("a.json", SAVED);
     // Longer and longer waits, until one has seen a sample.
     for wait in (0..).map(|doublings| std::time::Duration::from_millis(50 << doublings)) {
         let mut child = desk.start("scale 15 --threads 1..64 --runs 10000 --warmup 0 --output a.json");
         std::io::BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         std::thread::sleep(wait);
         desk.signal(&child, "INT");
-        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
-        if desk.path("a.json").exists() {
+        assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(2));
+        if desk.path("a.interrupted-1.json").exists() {
             break;
         }
     }
-    assert!(desk.run("scale --compare a.json").ok().contains("interrupted"));
+    assert!(desk.run("scale --compare a.interrupted-1.json").ok().contains(", interrupted"));
+    assert_eq!(desk.read("a.json"), SAVED);
 }
 
 /// Users' saved results must open in every later release. Never regenerate the sample.

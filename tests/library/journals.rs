@@ -10,21 +10,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
 
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+    pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
         fs::write(&path, contents).unwrap();
         path
     }
 
     /// The text of one shard's journal.
-    fn shard(&self, board: &Board, shard: &str) -> String {
+    pub fn shard(&self, board: &Board, shard: &str) -> String {
         let path = self.file("shard", "");
         Counter::new()
             .method(Method::Split)
@@ -35,7 +35,7 @@ impl Folder {
     }
 }
 
-fn resume(path: &Path, n: usize) -> (Result<Count, Error>, Vec<Notice>) {
+pub fn resume(path: &Path, n: usize) -> (Result<Count, Error>, Vec<Notice>) {
     let mut notices = vec![];
     let count = Counter::new()
         .method(Method::Split)
@@ -45,12 +45,12 @@ fn resume(path: &Path, n: usize) -> (Result<Count, Error>, Vec<Notice>) {
     (count, notices)
 }
 
-fn merge(paths: &[&PathBuf]) -> Result<Option<u128>, Error> {
+pub fn merge(paths: &[&PathBuf]) -> Result<Option<u128>, Error> {
     Ok(Journals::read(paths, drop)?.total()?.map(|(total, _)| total))
 }
 
 /// A record with a right checksum, written from docs/journal-format.md.
-fn record(journal: &str, unit: usize, sum: u128) -> String {
+pub fn record(journal: &str, unit: usize, sum: u128) -> String {
     let (subject, body) = (journal.split_once("program=").unwrap().0, format!("{unit} {sum} 0.5"));
     format!("{body} {:08x}\n", crc32fast::hash(format!("{subject}{body}").as_bytes()))
 }
@@ -245,6 +245,7 @@ fn audits_agree_with_true_records_and_name_a_false_one() {
             (report.checked, difference.unit, difference.recorded),
             (work.units, unit, difference.recomputed + 1)
         );
+        assert_eq!(report.kernels.is_empty(), scalar || ![Method::Split, Method::Ring].contains(&method));
         if method == Method::Split && Kernel::available().len() > 1 {
             assert!(!report.kernels.contains(&kernel));
         }
@@ -333,6 +334,16 @@ fn the_sample_journals_resume_and_pass_an_audit() {
         let count = Counter::new().journal(&path).count(&journals.board()).unwrap();
         assert_eq!((count.total, count.work.resumed_units), (total, report.checked));
     }
+}
+
+#[test]
+fn the_sample_journal_of_parts_resumes() {
+    let folder = Folder::new();
+    let text = include_str!("../samples/parts-9.journal");
+    let path = folder.file("sample", text);
+    assert_eq!(Counter::new().journal(&path).count_classes(&empty(9)).unwrap().classes, 46);
+    assert_eq!(Counter::new().journal(&path).count_by_column(&empty(9)).unwrap().0[..5], [28, 30, 47, 44, 54]);
+    assert_eq!(fs::read_to_string(path).unwrap(), text);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod boards;
 mod constraints;
 mod journals;
+mod recovery;
 mod runs;
 mod solutions;
 mod totals;

@@ -67,3 +67,45 @@ pub fn widest(even: &[Moments], odd: &[Moments]) -> i64 {
     });
     even.iter().flat_map(|&even| odd.iter().map(move |&odd| (even + odd).spread())).max().unwrap_or(0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fastrand::Rng;
+
+    /// Any queens of one colour are two lists of different diagonals. Neighbouring ones meet the law exactly.
+    #[test]
+    fn queens_on_different_diagonals_obey_the_law() {
+        let mut rng = Rng::with_seed(1);
+        for (queens, slack) in (1..=32).flat_map(|queens| (0..40).map(move |round| (queens, round % 4))) {
+            let [falling, rising] = [(); 2].map(|()| {
+                let mut diagonals = Vec::from_iter(0..(queens + slack) as i64);
+                rng.shuffle(&mut diagonals);
+                diagonals
+            });
+            let squares = || falling.iter().zip(&rising).take(queens);
+            let rows = Moments::of(squares().map(|(falling, rising)| rising - falling));
+            let columns = Moments::of(squares().map(|(falling, rising)| rising + falling));
+            let excess = rows.spread() + columns.spread() - least_spread(queens);
+            assert!(excess == 0 || slack > 0 && excess > 0, "{falling:?}, {rising:?}");
+        }
+    }
+
+    #[test]
+    fn the_widest_pair_is_found_among_all() {
+        let mut rng = Rng::with_seed(2);
+        for _ in 0..200 {
+            let [even, odd] = [0, 1].map(|parity| {
+                let size = rng.usize(1..12);
+                let mut lines = Vec::from_iter((0..16).map(|at| 2 * at + parity));
+                let set = |_| {
+                    rng.shuffle(&mut lines);
+                    Moments::of(lines[..size].iter().copied())
+                };
+                (0..60).map(set).collect::<Vec<_>>()
+            });
+            let all = even.iter().flat_map(|&even| odd.iter().map(move |&odd| (even + odd).spread()));
+            assert_eq!(Some(widest(&even, &odd)), all.max());
+        }
+    }
+}

@@ -2,14 +2,15 @@
 
 use super::Split;
 use super::jobs::SplitProducts;
-use super::side::{Colour, Parity};
+use super::side::{Colour, Parity, Side};
 use crate::board::{Lines, Problem};
 use crate::method::colour::NewMultiplier;
 use crate::method::colour::tests::{at_full_pace, each_kernel};
 use crate::method::products::Products;
 use crate::method::{Route, Units};
 use crate::simd::Cpu;
-use crate::{Board, Cancel};
+use crate::{Board, Cancel, Solutions};
+use std::collections::BTreeSet;
 
 fn sums(split: &Split, route: Route) -> Vec<u128> {
     split.worker(route).count(&Vec::from_iter(0..split.len()), &Cancel::new()).unwrap()
@@ -68,6 +69,31 @@ fn every_layer_of_the_largest_boards_has_a_cost() {
     }
 }
 
+/// No route sees the layers that the law drops, so the solutions themselves must show that it drops none of theirs.
+#[test]
+fn the_spread_law_keeps_the_term_of_every_solution() {
+    for n in 4..=13 {
+        // A board that is not empty has no symmetry rule, and so all its terms.
+        let mut board = Board::new(n).unwrap();
+        board.block(0, 0).unwrap();
+        let split = Split::new(&(&board).into());
+        let live: BTreeSet<Lines> = (0..split.len())
+            .map(|unit| split.unit(unit))
+            .flat_map(|unit| {
+                let white = |sides: &[Side], rank: usize| sides[rank].lines(Colour::White);
+                let even = white(unit.layer.even_rows(), unit.even_rows);
+                Vec::from_iter(unit.live_terms().map(|odd| even | white(unit.layer.odd_rows(), odd)))
+            })
+            .collect();
+        for columns in Solutions::new(&board) {
+            assert!(
+                live.contains(&(0..n).filter(|&row| (row + columns[row]) % 2 == 0).collect()),
+                "{columns:?}"
+            );
+        }
+    }
+}
+
 /// Adds up `weight(white columns)` over the solutions with these white rows, from the kernel's tables.
 pub fn solutions_by_columns(problem: &Problem, rows: Lines, weight: impl Fn(Lines) -> u32 + Sync) -> u128 {
     let split = Split::new(&with_white_rows(problem, rows));
@@ -96,7 +122,7 @@ fn colorsplit_chunk(n: usize, chunk: u64) -> u128 {
     };
     let term = |rows: u64| {
         let flips = [rows, reversed(rows), all ^ rows, all ^ reversed(rows)];
-        let orbit = std::collections::BTreeSet::from_iter(&flips[..if n.is_multiple_of(2) { 4 } else { 2 }]);
+        let orbit = BTreeSet::from_iter(&flips[..if n.is_multiple_of(2) { 4 } else { 2 }]);
         let is_balanced = Lines(rows & even).len() == Lines(rows & odd).len() + n % 2;
         let own = rank(rows);
         let weight = |Lines(columns)| u32::from(rank(columns) > own) + u32::from(rank(columns) >= own);

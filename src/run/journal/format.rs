@@ -1,7 +1,7 @@
 //! The two kinds of line in a journal: headers and records.
 
 use crate::board::{Lines, Problem};
-use crate::method::Plan;
+use crate::method::{Part, Plan};
 use crate::run::runner::Record;
 use crate::{Board, Kernel, Method};
 use crc32fast::Hasher;
@@ -15,8 +15,9 @@ const VERSION: &str = "1";
 #[derive(Clone, PartialEq, Eq)]
 pub struct Subject {
     pub problem: Problem,
+    pub part: Part,
     pub method: Method,
-    units: usize,
+    pub units: usize,
     /// A checksum of the definition of the units.
     list: u32,
 }
@@ -27,6 +28,7 @@ impl Subject {
         plan.units.definition().iter().for_each(|number| list.update(&number.to_le_bytes()));
         Self {
             problem: plan.problem.clone(),
+            part: plan.part,
             method: plan.method,
             units: plan.units.len(),
             list: list.finalize(),
@@ -34,10 +36,14 @@ impl Subject {
     }
 
     fn text(&self) -> String {
-        let Self { problem, method, units, list } = self;
+        let Self { problem, part, method, units, list } = self;
+        let n = problem.size();
         let rows = || problem.rows.iter().map(|row| format!("{:x}", row.0)).collect::<Vec<_>>().join(",");
-        let (n, squares) = (problem.size(), if problem.is_open() { "all".into() } else { rows() });
-        format!("{MAGIC}{VERSION} n={n} squares={squares} method={method} units={units} list={list:08x}")
+        let squares = if problem.is_open() { "all".into() } else { rows() };
+        let part = if *part == Part::All { String::new() } else { format!(" part={part}") };
+        format!(
+            "{MAGIC}{VERSION} n={n} squares={squares} method={method} units={units} list={list:08x}{part}"
+        )
     }
 
     /// For messages.
@@ -94,8 +100,8 @@ impl Header {
     }
 
     fn parse_fields(fields: &str) -> Option<Self> {
-        let mut fields = fields.split(' ');
-        let mut field = |name: &str| fields.next()?.strip_prefix(name)?.strip_prefix('=');
+        let mut fields = fields.split(' ').map(|field| field.split_once('=').unwrap_or_default()).peekable();
+        let mut field = |name: &str| fields.next_if(|field| field.0 == name).map(|field| field.1);
         let n = field("n")?.parse().ok().filter(|&n| n <= Board::MAX_COUNTED_SIZE)?;
         let row = |hex| u64::from_str_radix(hex, 16).ok().filter(|&row| row <= Lines::first(n).0).map(Lines);
         let problem = match field("squares")? {
@@ -104,13 +110,50 @@ impl Header {
                 rows: rows.split(',').map(row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == n)?,
             },
         };
-        let method = field("method")?
-            .parse()
-            .ok()
-            .filter(|&method: &Method| method != Method::Auto && method.check(&problem).is_ok())?;
-        let (units, list) = (field("units")?.parse().ok()?, u32::from_str_radix(field("list")?, 16).ok()?);
-        let subject = Subject { problem, method, units, list };
+        let method: Method = field("method")?.parse().ok().filter(|&method| method != Method::Auto)?;
+        let units = field("units")?.parse().ok()?;
+        let list = u32::from_str_radix(field("list")?, 16).ok()?;
+        let part = field("part")
+            .map_or(Some(Part::All), |name| Part::all(n).find(|part| part.to_string() == name))?;
+        method.check(&part.of(&problem)).ok()?;
+        let subject = Subject { problem, part, method, units, list };
         Some(Self { subject, program: field("program")?.into(), kernel: field("kernel")?.into() })
+    }
+
+    /// Whether some header begins with this text and goes on.
+    pub fn may_begin_with(text: &[u8]) -> bool {
+        let Ok(text) = str::from_utf8(text) else { return false };
+        let starts = [
+            MAGIC.trim_end(),
+            VERSION,
+            "n=",
+            "squares=",
+            "method=",
+            "units=",
+            "list=",
+            "part=",
+            "program=",
+            "kernel=",
+        ];
+        let is_value = |value: &str| {
+            value.chars().all(|letter| letter.is_ascii_alphanumeric() || ",.-+".contains(letter))
+        };
+        let mut words = text.split(' ').peekable();
+        for start in starts {
+            let Some(&word) = words.peek() else { return true };
+            let is_whole = word
+                .strip_prefix(start)
+                .is_some_and(|value| value.is_empty() || start.ends_with('=') && is_value(value));
+            if is_whole || start.starts_with(word) && words.clone().count() == 1 {
+                words.next();
+            } else if start != "part=" {
+                return false;
+            }
+        }
+        let checksum = words.next().unwrap_or_default();
+        words.next().is_none()
+            && checksum.len() < 8
+            && checksum.chars().all(|digit| digit.is_ascii_hexdigit())
     }
 }
 
@@ -140,6 +183,16 @@ impl Seal {
 
     pub fn write_record(&self, Record { unit, sum, seconds }: Record, out: &mut Vec<u8>) {
         self.write(format_args!("{unit} {sum} {seconds:.4}"), out);
+    }
+
+    /// Whether a record that was cut short could look like this.
+    pub fn may_begin_with(text: &[u8]) -> bool {
+        let is_number =
+            |word: &[u8]| word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f' | b'.'));
+        let mut words = text.split(|&byte| byte == b' ');
+        text.first().is_none_or(u8::is_ascii_digit)
+            && words.by_ref().take(4).all(is_number)
+            && words.next().is_none()
     }
 
     pub fn parse_record(&self, line: &[u8]) -> Option<Record> {

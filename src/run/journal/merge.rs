@@ -1,12 +1,13 @@
 //! Several journals of one count, taken together.
 
 use super::ledger::Ledger;
-use super::{checked_sum, io_error, refusal};
+use super::reading::Reading;
+use super::{checked_sum, disk, io_error, refusal};
+use crate::method::Part;
 use crate::run::published::{Standing, judge};
-use crate::run::runner::Record;
-use crate::{Board, Error, Method, Notice};
+use crate::{Board, Cancel, Error, Method, Notice};
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 /// The records of one count, read from any number of journals.
@@ -15,11 +16,19 @@ pub struct Journals(pub(in crate::run) Ledger);
 impl Journals {
     /// Reads the files without changing them. Equal records may repeat; unequal ones are an error.
     pub fn read(paths: &[impl AsRef<Path>], mut on_notice: impl FnMut(Notice)) -> Result<Self, Error> {
-        let mut ledger = None;
+        let never = Cancel::new();
+        let mut reading = Reading::new(Part::All, &never);
         for path in paths.iter().map(AsRef::as_ref) {
-            Ledger::read(&mut ledger, path, File::open(path).map_err(io_error(path))?, &mut on_notice)?;
+            reading.add_file(path, File::open(path).map_err(io_error(path))?, &mut on_notice)?;
         }
-        ledger.map(Self).ok_or_else(|| match paths.first() {
+        if let (None, Some(first)) = (&reading.ledger, reading.first) {
+            let n = first.header.subject.problem.size();
+            let reason = format!(
+                "holds only parts of a count; the `nqueens count {n}` command that began it finishes it"
+            );
+            return Err(refusal(&first.path, reason));
+        }
+        reading.ledger.map(Self).ok_or_else(|| match paths.first() {
             Some(path) => refusal(path.as_ref(), "is empty, or was cut off before the end of its header"),
             None => Error::Invalid("no journal was given".into()),
         })
@@ -65,35 +74,37 @@ impl Journals {
         judge(&self.0.plan.problem, checked_sum(0, self.0.records())?, self.0.plan.units.divisor()).map(Some)
     }
 
-    /// Writes all the records as one journal, which a count can resume. The file must not exist yet.
+    /// Writes all the records as one journal, which a count can resume. The file must not exist yet, and
+    /// appears whole or not at all.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let file = File::create_new(path).map_err(io_error(path))?;
-        self.write_to(&file).and_then(|()| file.sync_all()).map_err(|error| {
-            let _ = std::fs::remove_file(path);
-            io_error(path)(error)
-        })
+        self.write_beside(path).map_err(io_error(path))
     }
 
-    fn write_to(&self, file: &File) -> std::io::Result<()> {
-        let (ledger, mut file) = (&self.0, BufWriter::new(file));
-        let writer_of = |unit: usize| (&ledger.header_of(unit).program, &ledger.header_of(unit).kernel);
-        let mut records: Vec<Record> = ledger.records().collect();
-        records.sort_by_key(|record| writer_of(record.unit));
-        let mut header =
-            records.first().map_or(&ledger.sections[0].header, |first| ledger.header_of(first.unit));
-        let (seal, mut text) = (header.subject.seal(), vec![]);
-        header.write(&mut text);
-        for record in records {
-            if writer_of(record.unit) != (&header.program, &header.kernel) {
-                header = ledger.header_of(record.unit);
-                header.write(&mut text);
-            }
-            seal.write_record(record, &mut text);
-            file.write_all(&text)?;
-            text.clear();
+    fn write_beside(&self, path: &Path) -> std::io::Result<()> {
+        if path.symlink_metadata().is_ok() {
+            return Err(std::io::Error::new(
+                ErrorKind::AlreadyExists,
+                "the file exists, and is left as it is",
+            ));
         }
-        file.write_all(&text)?;
-        file.flush()
+        let mut draft =
+            tempfile::Builder::new().make_in(path.with_file_name("."), |path| File::create_new(path))?;
+        let mut groups = self.0.by_writer();
+        if groups.is_empty() {
+            groups.push((&self.0.sections[0].header, vec![]));
+        }
+        let mut text = vec![];
+        for (header, records) in groups {
+            let seal = header.subject.seal();
+            header.write(&mut text);
+            for records in records.chunks(4096) {
+                records.iter().for_each(|&record| seal.write_record(record, &mut text));
+                draft.as_file_mut().write_all(&std::mem::take(&mut text))?;
+            }
+        }
+        draft.as_file_mut().write_all(&text)?;
+        disk::sync(draft.as_file())?;
+        Ok(draft.persist_noclobber(path).map(drop)?)
     }
 }

@@ -1,16 +1,21 @@
 //! Journals: append-only text files of finished units. docs/journal-format.md defines them.
 
+mod automatic;
+mod disk;
 mod format;
 mod ledger;
+mod lines;
 mod merge;
+mod reading;
 mod recorder;
 mod siblings;
 mod writer;
 
 use super::runner::Record;
 use crate::{Error, JournalError};
+pub use automatic::set_aside;
 pub use merge::Journals;
-pub use recorder::{Recorder, set_aside};
+pub use recorder::{Journalling, Recorder, Request};
 pub use siblings::begun_with_split;
 use std::path::Path;
 

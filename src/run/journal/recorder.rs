@@ -1,151 +1,230 @@
-//! A count's journal through its life: resumed or started, appended to, and closed.
+//! A count's journal through its life: resumed or started, appended to, mended and closed.
 
+use super::automatic;
 use super::format::Header;
 use super::ledger::Ledger;
-use super::writer::{Opened, Writer};
+use super::writer::Writer;
 use super::{io_error, refusal};
 use crate::board::Problem;
-use crate::method::Plan;
-use crate::run::counter::Journalling;
+use crate::method::{Part, Plan};
 use crate::run::runner::Record;
-use crate::{Error, Kernel, Method, Notice};
+use crate::{Cancel, Error, Kernel, Method, Notice};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::Arc;
 
 type Notify<'a> = &'a mut dyn FnMut(Notice);
 
-pub enum Recorder {
+/// Where a count is journalled.
+#[derive(Clone)]
+pub enum Journalling {
     Off,
-    /// An automatic journal that the count may be too short to need.
-    Waiting {
-        path: PathBuf,
-        header: Header,
-        start: Instant,
-        delay: Duration,
-        records: Vec<Record>,
-    },
-    Writing {
-        writer: Writer,
-        automatic: bool,
-    },
+    File(PathBuf),
+    Automatic { folder: PathBuf, delay: std::time::Duration },
+}
+
+/// What a count is of.
+pub struct Request<'a> {
+    pub problem: &'a Problem,
+    pub part: Part,
+    /// A journal's own overrides it.
+    pub method: Method,
+    pub kernel: Kernel,
+    pub cancel: &'a Cancel,
+}
+
+pub struct Recorder {
+    /// The plan, and the records of earlier runs.
+    pub ledger: Arc<Ledger>,
+    /// Those of this run, if they may have to be written later or again.
+    records: Vec<Record>,
+    header: Header,
+    pub is_automatic: bool,
+    state: State,
+}
+
+enum State {
+    Off,
+    /// For an automatic journal, which the count may be too short to need.
+    Waiting(PathBuf),
+    Writing(Writer),
+    Closed(PathBuf),
 }
 
 impl Recorder {
-    /// Also plans the count, by the journal's method if it has one.
-    pub fn open(
-        journalling: &Journalling,
-        problem: Problem,
-        method: Method,
-        kernel: Kernel,
-        notify: Notify,
-    ) -> Result<(Self, Ledger), Error> {
-        let afresh = || Ledger::new(Plan::new(problem.clone(), method));
-        let resume = |path: &Path, automatic, notify: Notify| {
-            let (opened, found) = Opened::new(path, notify)?;
-            let ledger = found.unwrap_or_else(afresh);
-            let last_header = ledger.sections.last().map(|section| &section.header);
-            if let Some(other) = last_header.filter(|header| header.subject.problem != problem) {
-                return Err(refusal(
-                    path,
-                    format!("is the journal of another problem: {}", other.subject.describe()),
-                ));
-            }
-            let writer = opened.start(&Header::new(&ledger.plan, kernel), last_header)?;
-            if last_header.is_some() {
-                notify(Notice::Resuming {
-                    path: path.into(),
-                    method: ledger.plan.method,
-                    units: ledger.records().count(),
-                });
-            }
-            Ok((Self::Writing { writer, automatic }, ledger))
-        };
+    /// Also plans the count.
+    pub fn open(journalling: &Journalling, request: &Request, notify: Notify) -> Result<Self, Error> {
         match journalling {
-            Journalling::Off => Ok((Self::Off, afresh())),
-            Journalling::File(path) => resume(path, false, notify),
-            Journalling::Automatic { folder, delay } => {
-                let path = folder.join(automatic_name(&problem, method));
-                if path.exists() {
-                    return resume(&path, true, notify)
-                        .or_else(|error| Ok((Self::give_up(&error, notify), afresh())));
-                }
-                let ledger = afresh();
-                let header = Header::new(&ledger.plan, kernel);
-                Ok((
-                    Self::Waiting { path, header, start: Instant::now(), delay: *delay, records: vec![] },
-                    ledger,
-                ))
+            Journalling::Off => Self::afresh(request),
+            Journalling::File(path) => Self::resume(path, request, notify),
+            Journalling::Automatic { folder, .. } => {
+                let own = automatic::path(folder, request.problem, request.part, request.method);
+                let mut recorder = (!own.exists()).then(|| Self::afresh(request)).transpose()?;
+                let begun = match &recorder {
+                    Some(recorder) => {
+                        automatic::under_other_name(folder, request.method, &recorder.header.subject)
+                    }
+                    None => Some(own.clone()),
+                };
+                let state = match begun.map(|path| Self::resume(&path, request, notify)) {
+                    Some(Ok(resumed)) => return Ok(Self { is_automatic: true, ..resumed }),
+                    Some(Err(Error::Cancelled)) => return Err(Error::Cancelled),
+                    Some(Err(error)) => give_up(&error, notify),
+                    None => State::Waiting(own),
+                };
+                Ok(Self {
+                    is_automatic: true,
+                    state,
+                    ..recorder.take().map_or_else(|| Self::afresh(request), Ok)?
+                })
             }
         }
     }
 
-    fn give_up(error: &Error, notify: Notify) -> Self {
-        notify(Notice::NotJournalling(error.to_string()));
-        Self::Off
+    fn new(ledger: Ledger, kernel: Kernel) -> Self {
+        let header = Header::new(&ledger.plan, kernel);
+        Self { ledger: Arc::new(ledger), records: vec![], header, is_automatic: false, state: State::Off }
     }
 
+    fn afresh(&Request { problem, part, method, kernel, cancel }: &Request) -> Result<Self, Error> {
+        Ok(Self::new(Ledger::new(Plan::new(problem, part, method, cancel)?), kernel))
+    }
+
+    fn resume(path: &Path, request: &Request, notify: Notify) -> Result<Self, Error> {
+        let (mut writer, found) = Writer::open(path, request.part, request.cancel, notify)?;
+        check_problem(&writer, request.problem)?;
+        let units = found.as_ref().map(|ledger| ledger.records().count());
+        let recorder =
+            found.map_or_else(|| Self::afresh(request), |ledger| Ok(Self::new(ledger, request.kernel)))?;
+        // A part that is finished needs no header of this run.
+        let is_finished = units == Some(recorder.ledger.plan.units.len());
+        let header = writer.ending.header.clone().filter(|_| is_finished);
+        writer.append(header.as_ref().unwrap_or(&recorder.header), std::iter::empty())?;
+        if let Some(units) = units {
+            notify(Notice::Resuming { path: path.into(), method: recorder.ledger.plan.method, units });
+        }
+        Ok(Self { state: State::Writing(writer), ..recorder })
+    }
+
+    /// The file that holds all its records, if one does.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.state {
+            State::Writing(Writer { path, .. }) | State::Closed(path) => Some(path),
+            State::Off | State::Waiting(_) => None,
+        }
+    }
+
+    /// The time that the records of this run took, added up.
+    pub fn seconds(&self) -> f64 {
+        self.records.iter().map(|record| record.seconds).sum()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.state, State::Waiting(_))
+    }
+
+    /// Starts the automatic journal that has been waiting, if one has.
+    pub fn start(&mut self, notify: Notify) -> Result<(), Error> {
+        let State::Waiting(path) = &self.state else { return Ok(()) };
+        let path = path.clone();
+        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(io_error(&path));
+        let outcome =
+            folder.and_then(|()| self.catch_up(&path, notify)).map(|_| notify(Notice::Journalling(path)));
+        self.settle(outcome, notify)
+    }
+
+    /// Call it now and then even without records.
     pub fn add(&mut self, new: &[Record], notify: Notify) -> Result<(), Error> {
-        match self {
-            Self::Off => {}
-            Self::Waiting { path, header, start, delay, records } => {
-                records.extend(new);
-                if start.elapsed() >= *delay {
-                    *self = match start_late(path, header, records, notify) {
-                        Ok(writer) => Self::Writing { writer, automatic: true },
-                        Err(error) => Self::give_up(&error, notify),
-                    };
-                }
+        if matches!(self.state, State::Off) {
+            return Ok(());
+        }
+        self.records.extend(new);
+        let outcome = match &mut self.state {
+            State::Writing(writer) if writer.is_disturbed() => self.mend(notify),
+            State::Writing(writer) if new.is_empty() => writer.keep_syncing(),
+            State::Writing(writer) => writer.append(&self.header, new.iter().copied()),
+            _ => Ok(()),
+        };
+        self.settle(outcome, notify)
+    }
+
+    /// Makes sure that the journal has every record, and releases it.
+    pub fn close(&mut self, notify: Notify) -> Result<(), Error> {
+        self.add(&[], notify)?;
+        let State::Writing(writer) = &mut self.state else { return Ok(()) };
+        let outcome = writer.sync();
+        self.state = State::Closed(writer.path.clone());
+        self.settle(outcome, notify)
+    }
+
+    /// After a failure nothing more is written, since nothing may follow a line that was half written.
+    fn settle(&mut self, outcome: Result<(), Error>, notify: Notify) -> Result<(), Error> {
+        let Err(error) = outcome else { return Ok(()) };
+        if self.is_automatic {
+            self.state = give_up(&error, notify);
+            return Ok(());
+        }
+        self.state = State::Off;
+        Err(error)
+    }
+
+    /// Writes again what the journal has lost. If something else has taken its place, the records go beside that.
+    fn mend(&mut self, notify: Notify) -> Result<(), Error> {
+        let State::Writing(Writer { path, .. }) = std::mem::replace(&mut self.state, State::Off) else {
+            return Ok(());
+        };
+        match self.catch_up(&path, notify) {
+            Ok(0) => Ok(()),
+            Ok(units) => {
+                notify(Notice::Rewritten { path, units });
+                Ok(())
             }
-            Self::Writing { writer, automatic } => match writer.append(new) {
-                Err(error) if *automatic => *self = Self::give_up(&error, notify),
-                Err(error) => {
-                    // Nothing may follow a line that was half written.
-                    *self = Self::Off;
-                    return Err(error);
-                }
-                Ok(()) => {}
-            },
-        }
-        Ok(())
-    }
-
-    /// Returns where the journal is. A finished automatic one is set aside, so that the next count starts afresh.
-    pub fn close(self, finished: bool, notify: Notify) -> Result<Option<PathBuf>, Error> {
-        let Self::Writing { mut writer, automatic } = self else { return Ok(None) };
-        let closed = writer
-            .sync()
-            .and_then(|()| if automatic && finished { set_aside(&writer.path) } else { Ok(writer.path) });
-        match closed {
-            Err(error) if automatic => Self::give_up(&error, notify).close(finished, notify),
-            closed => closed.map(Some),
+            Err(error) => {
+                let beside = automatic::dated(&path, "rescued");
+                let rescue = match self.catch_up(&beside, notify) {
+                    Ok(_) => format!("its records are saved in {}", beside.display()),
+                    Err(_) => "its records could not be saved".into(),
+                };
+                Err(refusal(&path, format!("was removed or replaced during the count ({error}); {rescue}")))
+            }
         }
     }
-}
 
-/// Named for the method asked for, so that the same command finds it whatever `auto` picks in later releases.
-fn automatic_name(problem: &Problem, method: Method) -> String {
-    let squares: Vec<u8> = problem.rows.iter().flat_map(|row| row.0.to_le_bytes()).collect();
-    let constraints =
-        if problem.is_open() { String::new() } else { format!("-{:08x}", crc32fast::hash(&squares)) };
-    format!("n{}{constraints}-{method}.journal", problem.size())
-}
-
-fn start_late(path: &Path, header: &Header, records: &[Record], notify: Notify) -> Result<Writer, Error> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(io_error(path))?;
-    // Another run of the same count may have come and gone meanwhile.
-    let (opened, found) = Opened::new(path, notify)?;
-    if found.is_some_and(|ledger| ledger.sections[0].header.subject != header.subject) {
-        return Err(refusal(path, "is the journal of another count"));
+    /// Opens a journal, adds the records that it lacks, and returns their number.
+    fn catch_up(&mut self, path: &Path, notify: Notify) -> Result<usize, Error> {
+        // Saving must go on when the count has been stopped.
+        let (mut writer, found) = Writer::open(path, self.header.subject.part, &Cancel::new(), notify)?;
+        check_problem(&writer, &self.header.subject.problem)?;
+        if found.as_ref().is_some_and(|ledger| ledger.sections[0].header.subject != self.header.subject) {
+            return Err(refusal(path, "is the journal of another count"));
+        }
+        let is_lacking = |record: &Record| {
+            found
+                .as_ref()
+                .and_then(|ledger| ledger.record(record.unit))
+                .is_none_or(|held| held.sum != record.sum)
+        };
+        let mut added = 0;
+        for (header, records) in
+            self.ledger.by_writer().into_iter().chain([(&self.header, self.records.clone())])
+        {
+            writer.append(header, records.into_iter().filter(is_lacking).inspect(|_| added += 1))?;
+        }
+        self.state = State::Writing(writer);
+        Ok(added)
     }
-    let mut writer = opened.start(header, None)?;
-    writer.append(records)?;
-    notify(Notice::Journalling(path.into()));
-    Ok(writer)
 }
 
-pub fn set_aside(path: &Path) -> Result<PathBuf, Error> {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    let record = path.with_extension(format!("finished-{now}.journal"));
-    std::fs::rename(path, &record).map_err(io_error(path))?;
-    Ok(record)
+fn check_problem(writer: &Writer, problem: &Problem) -> Result<(), Error> {
+    match &writer.ending.header {
+        Some(other) if other.subject.problem != *problem => Err(refusal(
+            &writer.path,
+            format!("is the journal of another problem: {}", other.subject.describe()),
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn give_up(error: &Error, notify: Notify) -> State {
+    notify(Notice::NotJournalling(error.to_string()));
+    State::Off
 }
