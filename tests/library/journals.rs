@@ -342,7 +342,10 @@ fn the_sample_journal_of_parts_resumes() {
     let text = include_str!("../samples/parts-9.journal");
     let path = folder.file("sample", text);
     assert_eq!(Counter::new().journal(&path).count_classes(&empty(9)).unwrap().classes, 46);
-    assert_eq!(Counter::new().journal(&path).count_by_column(&empty(9)).unwrap().0[..5], [28, 30, 47, 44, 54]);
+    assert_eq!(
+        Counter::new().journal(&path).count_by_column(&empty(9)).unwrap().0[..5],
+        [28, 30, 47, 44, 54]
+    );
     assert_eq!(fs::read_to_string(path).unwrap(), text);
 }
 

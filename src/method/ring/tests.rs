@@ -4,10 +4,10 @@ use super::jobs::RingProducts;
 use super::side::{Circle, Side};
 use super::{Family, Ring, scalar};
 use crate::Cancel;
-use crate::board::{Lines, Problem};
+use crate::board::Lines;
 use crate::method::colour::tests::{at_full_pace, each_kernel};
 use crate::method::products::Products;
-use crate::method::split::tests::solutions_by_columns;
+use crate::method::split::tests::cell;
 use crate::method::{Route, Units};
 use crate::simd::Cpu;
 use fastrand::Rng;
@@ -137,7 +137,8 @@ fn units_of_every_layer_agree_with_the_scalar_route() {
 }
 
 /// Some cells of one term, by the ring's tables and by those of the split's terms that they stand for.
-fn check_cells_against_the_split(n: usize, layer: usize, rng: &mut Rng) -> u128 {
+/// The columns are the sides of this many random keys.
+fn check_cells_against_the_split(n: usize, layer: usize, keys: usize, rng: &mut Rng) -> u128 {
     let mut ring = Ring::new(n);
     let circle = &Circle::new(n / 2);
     let top = ring
@@ -147,11 +148,11 @@ fn check_cells_against_the_split(n: usize, layer: usize, rng: &mut Rng) -> u128 
         .unwrap();
     let even_rows = top.even_rows;
     let partners = ring.partners(top).to_vec();
-    let [odd_rows, x3, x4] = [(); 3].map(|()| partners[rng.usize(partners.len() / 2..partners.len())]);
-    let mut sides: Vec<Side> = partners
-        .into_iter()
-        .filter(|&side| [x3, x4].map(|x| circle.key(x)).contains(&circle.key(side)))
-        .collect();
+    let mut draw = || partners[rng.usize(partners.len() / 2..partners.len())];
+    let odd_rows = draw();
+    let keys: Vec<Side> = (0..keys).map(|_| circle.key(draw())).collect();
+    let mut sides: Vec<Side> =
+        partners.into_iter().filter(|&side| keys.contains(&circle.key(side))).collect();
     sides.sort_by_key(|&side| circle.key(side));
     let family = Family { layer, even_rows, reach: sides.len(), blocks: 1, first_unit: 0 };
     ring.layers[layer].sides.clone_from(&sides);
@@ -162,23 +163,14 @@ fn check_cells_against_the_split(n: usize, layer: usize, rng: &mut Rng) -> u128 
             |row: usize| [even_rows, odd_rows][(row + first_row) % 2].contains((row + n - first_row) % n / 2);
         let is_white = (first_row + parity) % 2 == 0;
         let white_rows: Lines = (0..n).filter(|&row| is_taken(row) == is_white).collect();
-        let weight = |white_columns: Lines| {
-            let side = |parity: usize| {
-                Side(
-                    (0..n / 2)
-                        .map(|at| u32::from(white_columns.contains(2 * at + parity) == is_white) << at)
-                        .sum(),
-                )
-            };
-            let [even, odd] = [side(parity), side(1 - parity)];
-            let is_chosen = sides.contains(&even) && sides.contains(&odd);
-            if is_chosen {
-                circle.weight([even_rows, odd_rows, Side(even.0 >> even.0.trailing_zeros()), odd])
-            } else {
-                0
+        for (&even, &odd) in sides.iter().flat_map(|even| sides.iter().map(move |odd| (even, odd))) {
+            let weight = circle.weight([even_rows, odd_rows, Side(even.0 >> even.0.trailing_zeros()), odd]);
+            let is_taken = |column: usize| [even, odd][(column + parity) % 2].contains(column / 2);
+            let white_columns: Lines = (0..n).filter(|&column| is_taken(column) == is_white).collect();
+            if weight > 0 {
+                expected += u128::from(weight) * cell(n, white_rows, white_columns);
             }
-        };
-        expected += solutions_by_columns(&Problem::open(n), white_rows, weight);
+        }
     }
     each_kernel(1, |kernel, name| {
         let sum = at_full_pace(|pace| {
@@ -192,8 +184,8 @@ fn check_cells_against_the_split(n: usize, layer: usize, rng: &mut Rng) -> u128 
 #[test]
 fn cells_agree_with_those_of_the_split() {
     let mut rng = Rng::with_seed(1);
-    for (n, layer) in [(16, 0), (18, 0), (20, 1), (22, 0)] {
-        assert!(check_cells_against_the_split(n, layer, &mut rng) > 0, "n = {n}");
+    for (n, layer, keys) in [(16, 0, 2), (18, 0, 2), (20, 1, 1), (22, 0, 1)] {
+        assert!(check_cells_against_the_split(n, layer, keys, &mut rng) > 0, "n = {n}");
     }
 }
 
@@ -201,8 +193,10 @@ fn cells_agree_with_those_of_the_split() {
 #[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn cells_of_large_boards_agree_with_those_of_the_split() {
     let mut rng = Rng::with_seed(2);
-    for (n, layer) in [(26, 0), (26, 1), (28, 0), (28, 1), (28, 2), (30, 0), (30, 1), (32, 0)] {
-        let sum = check_cells_against_the_split(n, layer, &mut rng);
+    for (n, layer) in
+        [(26, 0), (26, 1), (28, 0), (28, 1), (28, 2), (30, 0), (30, 1), (30, 2), (32, 0), (32, 1), (32, 2)]
+    {
+        let sum = check_cells_against_the_split(n, layer, 1, &mut rng);
         assert!(sum > 0);
         println!("n = {n}, layer {layer} from the first: {sum}");
     }

@@ -94,8 +94,18 @@ fn the_spread_law_keeps_the_term_of_every_solution() {
     }
 }
 
+/// The solutions with these white rows and columns: one cell of one term.
+pub fn cell(n: usize, rows: Lines, columns: Lines) -> u128 {
+    let usable = |row: usize| match rows.contains(row) {
+        true => Colour::White.crossing(row, n) & columns,
+        false => Colour::Black.crossing(row, n) - columns,
+    };
+    let split = Split::new(&Problem { rows: (0..n).map(usable).collect() });
+    sums(&split, Route::Fastest(Cpu::all().next().unwrap())).iter().sum()
+}
+
 /// Adds up `weight(white columns)` over the solutions with these white rows, from the kernel's tables.
-pub fn solutions_by_columns(problem: &Problem, rows: Lines, weight: impl Fn(Lines) -> u32 + Sync) -> u128 {
+fn solutions_by_columns(problem: &Problem, rows: Lines, weight: impl Fn(Lines) -> u32 + Sync) -> u128 {
     let split = Split::new(&with_white_rows(problem, rows));
     let Some(layer) = split.layers.first() else { return 0 };
     let columns = |parity: Parity, rank: usize| layer.columns(parity)[rank].lines(Colour::White);
