@@ -1,40 +1,88 @@
 #!/usr/bin/env bash
-# Submits a count to Slurm: a job array with a task for each shard, and a merge that waits for it.
-# A task that is requeued resumes its journal, and so does submitting the same count again.
+# Submits a count to Slurm, or with --audit its second pass: a task for each shard that is not finished, and a
+# merge that waits for them. A task that runs out of time saves its work and requeues itself.
 #
-#   scripts/slurm-shards.sh N SHARDS FOLDER [OPTIONS FOR SBATCH...]
+#   scripts/slurm-shards.sh [--audit] N SHARDS FOLDER [OPTIONS FOR SBATCH...]
 #
-# FOLDER must be shared by the nodes. The total appears in FOLDER/nN-total.txt. Each task takes THREADS
-# CPUs (default 1). NQUEENS names the program (default: nqueens). Prints the two jobs' numbers.
+# FOLDER must be shared by the nodes. The total appears in FOLDER/nN-total.txt, and the report in nN-report.json.
+# Prints the numbers of the jobs, the merge's last. The options go to the tasks alone. In the environment:
+#
+#   NQUEENS        the program (default: nqueens)
+#   THREADS        the CPUs of a task (default: 1)
+#   MARGIN         the seconds before its time limit at which a task stops (default: 30)
+#   MERGE_OPTIONS  options for the merge job, which otherwise takes only the tasks' account
 set -euo pipefail
-
-if (($# < 3)) || [[ ! $1 =~ ^[0-9]+$ || ! $2 =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: $0 N SHARDS FOLDER [OPTIONS FOR SBATCH...], with at least one shard" >&2
-    exit 2
-fi
-n=$1 shards=$2
-program=$(command -v -- "${NQUEENS:-nqueens}") || { echo "$0: cannot find ${NQUEENS:-nqueens}; set NQUEENS" >&2 && exit 2; }
-program=$(realpath -- "$program")
-mkdir -p -- "$3"
-folder=$(realpath -- "$3")
-shift 3
+# shellcheck source=scripts/campaign.sh
+source "$(dirname "$0")/campaign.sh"
+read_arguments SBATCH "$@"
 
 # Each script takes its values as arguments, so no path is ever read as shell code.
-array=$(sbatch --parsable --job-name "nqueens-$n" --array "0-$((shards - 1))" --cpus-per-task "${THREADS:-1}" \
-    --requeue --chdir "$folder" --output "n$n-%a-of-$shards.log" --open-mode append "$@" \
-    /dev/stdin "$program" "$n" "$shards" <<'SCRIPT'
-#!/bin/sh
-# With exec, Slurm's SIGTERM reaches the count itself, which saves and stops.
-exec "$1" count "$2" --threads "${SLURM_CPUS_PER_TASK:-1}" \
-    --shard "$SLURM_ARRAY_TASK_ID/$3" --journal "n$2-$SLURM_ARRAY_TASK_ID-of-$3.journal"
+read -r -d '' task <<'SCRIPT' || true
+#!/usr/bin/env bash
+program=$1 pass=$2 n=$3 shards=$4 shard=$(($5 + SLURM_ARRAY_TASK_ID)) margin=$6
+if [[ $pass == count ]]; then
+    journal=n$n-$shard-of-$shards.journal command=(count "$n")
+else
+    journal=n$n-audit-$shard-of-$shards.journal command=(audit "n$n-"*.journal)
+fi
+left=$(squeue --noheader --jobs "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID" --format %L)
+if [[ $left =~ ^(([0-9]+)-)?(([0-9]+):)?([0-9]+):([0-9]+)$ ]]; then
+    seconds=$((((10#${BASH_REMATCH[2]:-0} * 24 + 10#${BASH_REMATCH[4]:-0}) * 60 + 10#${BASH_REMATCH[5]}) * 60 + 10#${BASH_REMATCH[6]}))
+    command+=(--time-limit "$((seconds > margin ? seconds - margin : 1))s")
+fi
+records() { grep -sc '^[0-9]' "$journal"; }
+before=$(records)
+# Slurm's SIGTERM reaches the command too, which saves and stops. This waits for that.
+trap : TERM
+"$program" "${command[@]}" --threads "${SLURM_CPUS_PER_TASK:-1}" --shard "$shard/$shards" --journal "$journal"
+status=$?
+trap - TERM
+if ((status == 3)); then
+    if (($(records) > ${before:-0})); then
+        scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID" && sleep 60
+    else
+        echo "no unit fits in the time limit, so this task is not requeued; give it a longer --time" >&2
+    fi
+fi
+exit "$status"
 SCRIPT
-)
 
-# afterany, so that the merge also runs after a failure, and its log says what is missing.
-merge=$(sbatch --parsable --job-name "nqueens-$n-merge" --dependency "afterany:${array%%;*}" \
-    --chdir "$folder" --output "n$n-merge.log" "$@" /dev/stdin "$program" "$n" <<'SCRIPT'
+read -r -d '' merge <<'SCRIPT' || true
 #!/bin/sh
-total=$("$1" merge "n$2-"*.journal) && echo "$total" >"n$2-total.txt"
+total=$("$1" merge --report "n$2-report.json" "n$2-"*.journal) && echo "$total" >"n$2-total.txt"
 SCRIPT
-)
-echo "${array%%;*} ${merge%%;*}"
+
+# In MB: for a thread, and for the table of all units that a task or the merge holds.
+thread_memory=$((n < 25 ? 200 : 800)) table_memory=$((n < 29 ? 100 : n < 31 ? 400 : 3000))
+memory=(--mem "$((threads * thread_memory + table_memory))M")
+# Slurm refuses two ways of asking for memory at once.
+[[ " ${options[*]}" != *" --mem"[\ =]* && " ${options[*]}" != *" --mem-per-"* && -z ${SBATCH_MEM_PER_NODE:-} ]] || memory=()
+
+# An index must be below MaxArraySize, so each array takes a stretch of the shards and knows where that begins.
+size=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 }')
+((size > 0)) || { echo "$0: this cluster has no job arrays" >&2 && exit 1; }
+arrays=$(shards_left | awk -v size="$size" '
+    { first = $1 - $1 % size }
+    NR == 1 || first != open { printf "%s%d %d", (NR > 1 ? "\n" : ""), first, $1 - first; open = first; next }
+    { printf ",%d", $1 - first }')
+
+jobs=()
+while read -r first list; do
+    [[ -n $list ]] || continue
+    job=$(sbatch --parsable --job-name "nqueens-$n-$pass" --array "$list" --cpus-per-task "$threads" "${memory[@]}" \
+        --requeue --chdir "$folder" --output "n$n-$pass-$first+%a-of-$shards.log" --open-mode append "${options[@]}" \
+        /dev/stdin "$program" "$pass" "$n" "$shards" "$first" "${MARGIN:-30}" <<<"$task")
+    jobs+=("${job%%;*}")
+done <<<"$arrays"
+
+after=()
+if ((${#jobs[@]} > 0)); then
+    # afterany, so that the merge also runs after a failure, and its log says what is missing.
+    after=(--dependency "afterany$(printf ':%s' "${jobs[@]}")")
+    account=$(squeue --noheader --states all --jobs "${jobs[0]}" --format %a | sed -n 1p)
+    [[ -z $account || $account == "(null)" ]] || after+=(--account "$account")
+fi
+read -r -a merge_options <<<"${MERGE_OPTIONS:-}"
+job=$(sbatch --parsable --job-name "nqueens-$n-merge" "${after[@]}" --mem "$((2 * table_memory))M" --time 20 \
+    --chdir "$folder" --output "n$n-merge.log" "${merge_options[@]}" /dev/stdin "$program" "$n" <<<"$merge")
+echo "${jobs[@]}" "${job%%;*}"

@@ -36,6 +36,9 @@ pub enum Error {
     /// The work was stopped through its [`Cancel`](crate::Cancel).
     #[error("cancelled")]
     Cancelled,
+    /// The [`deadline`](crate::Counter::deadline) left no time for some of the work.
+    #[error("the time limit leaves some work to do")]
+    OutOfTime,
     /// The result failed a check, so the program or the hardware is at fault. It is withheld.
     #[error("the result is wrong: {0}")]
     CheckFailed(String),
@@ -90,7 +93,7 @@ pub enum JournalError {
     },
     /// Two records give one unit different sums.
     #[error(
-        "unit {unit} has two sums: {} at {} and {} at {}; `nqueens audit --unit {unit}` on either file recomputes it",
+        "unit {unit} has two sums: {} at {} and {} at {}; `nqueens audit FILES --journal FILE` recomputes it, and records what settles it",
         sums[0], places[0], sums[1], places[1]
     )]
     Conflict {

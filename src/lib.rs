@@ -37,8 +37,8 @@ pub use cancel::Cancel;
 pub use error::{Error, JournalError};
 pub use method::Method;
 pub use run::{
-    Audit, AuditReport, Classes, Count, Counter, Difference, Estimate, Journals, Notice, Progress, Shard,
-    Standing, Work, available_cpus,
+    Audit, AuditReport, Classes, Count, Counter, Difference, Estimate, Journals, Notice, Progress, Report,
+    Shard, ShardState, Standing, Status, Work, available_cpus,
 };
 pub use simd::Kernel;
 pub use solutions::{

@@ -1,30 +1,37 @@
 //! `nqueens audit`.
 
 use super::engine::Engine;
-use super::output::print;
+use super::output::{self, print};
 use super::values;
 use anyhow::{Result, ensure};
-use n_queens::{Audit, Journals};
+use n_queens::{Audit, Counter, Journals, Notice, Shard};
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 const DEFAULT_SAMPLE: usize = 32;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
 
 /// Recompute recorded units by another route, and name any that differ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   nqueens audit part-*.journal
-  nqueens audit part-*.journal --sample 4 --seed 7 --scalar")]
+  nqueens audit part-*.journal --sample 4 --seed 7 --scalar
+  nqueens audit q22 --shard 0/50 --journal q22/audit-0.journal")]
 pub struct Args {
-    /// Journals of one count
-    #[arg(value_name = "FILE", required = true)]
+    /// Journals of one count, or folders of them
+    #[arg(value_name = "PATH", required = true)]
     files: Vec<PathBuf>,
 
     /// How many units to draw, by cost; any number beyond those recorded takes all [default: 32, or with --unit 0]
     #[arg(long, value_name = "K", value_parser = values::number(1..=usize::MAX), allow_negative_numbers = true)]
     sample: Option<usize>,
 
-    /// Draw the same sample as an earlier audit [default: a new seed, which is printed]
+    /// Draw the same sample as an earlier audit [default: a new seed, which is printed, or with --journal 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
@@ -36,38 +43,132 @@ pub struct Args {
     #[arg(long, conflicts_with = "kernel")]
     scalar: bool,
 
+    /// Check every recorded unit
+    #[arg(long, conflicts_with_all = ["sample", "seed"])]
+    all: bool,
+
+    /// Check only share I (from 0) of K, and all of that unless --sample says otherwise
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+
+    /// Append the recomputed sums to this file, and skip the units that two routes already agree on
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+
+    /// Start no work that will not be finished within this time, such as 4h; exit 3 if some is left
+    #[arg(long, value_name = "TIME", value_parser = values::deadline)]
+    time_limit: Option<Instant>,
+
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value = "text")]
+    format: Format,
+
     #[command(flatten)]
     engine: Engine,
+}
+
+#[derive(Default, serde::Serialize)]
+struct Findings {
+    finished: bool,
+    checked: usize,
+    recorded: usize,
+    seed: u64,
+    /// None for the scalar route.
+    kernels: Vec<String>,
+    differences: Vec<Difference>,
+}
+
+#[derive(serde::Serialize)]
+struct Difference {
+    unit: usize,
+    place: String,
+    recorded: String,
+    recomputed: String,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let display = self.engine.display();
-        let journals = Journals::read(&self.files, |notice| display.tell(&notice))?;
+        let own = self.journal.iter().filter(|path| path.is_file());
+        let paths: Vec<&PathBuf> = self.files.iter().chain(own).collect();
+        let journals = Journals::read_disputed(&paths, |notice| display.tell(&notice))?;
+        let audit = self.audit();
         let recorded = journals.units() - journals.missing().count();
         ensure!(recorded > 0, "the journals hold no record to audit");
-        let seed = self
-            .seed
-            .unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos().into());
-        let sample = self.sample.unwrap_or(if self.unit.is_empty() { DEFAULT_SAMPLE } else { 0 });
-        let report = self
-            .engine
-            .counter(&display)?
-            .audit(&journals, &Audit { units: self.unit, sample, seed, scalar: self.scalar });
+        let mut findings = Findings { recorded, seed: audit.seed, ..Findings::default() };
+        let counter = self.engine.counter(&display)?.on_notice(|notice| {
+            display.tell(&notice);
+            findings.note(notice);
+        });
+        let counter = self.journal.iter().fold(counter, Counter::journal);
+        let mut counter = self.time_limit.into_iter().fold(counter, Counter::deadline);
+        let outcome = match self.shard {
+            Some(shard) => counter.audit_shard(&journals, &audit, shard),
+            None => counter.audit(&journals, &audit),
+        };
+        drop(counter);
         display.finish();
-        let differences = display.differences();
+        if let Ok(report) = &outcome {
+            findings.finished = true;
+            findings.checked = report.checked;
+            findings.kernels = report.kernels.iter().map(ToString::to_string).collect();
+        }
+        match self.format {
+            Format::Json => print(output::json(&findings)?)?,
+            Format::Text => {}
+        }
+        let Findings { checked, seed, kernels, .. } = findings;
+        let differing = findings.differences.len();
         ensure!(
-            report.is_ok() || differences == 0,
-            "the audit is not finished, but {differences} units differ (seed {seed})"
+            outcome.is_ok() || differing == 0,
+            "the audit is not finished, but {differing} records differ (seed {seed})"
         );
-        let report = report?;
-        let kernels: Vec<String> = report.kernels.iter().map(ToString::to_string).collect();
+        outcome?;
         let route = match kernels.is_empty() {
             true => "the scalar route".into(),
             false => format!("the {} kernel", kernels.join(" and ")),
         };
-        let scope = format!("{} of {recorded} recorded units by {route} (seed {seed})", report.checked);
-        ensure!(report.differences.is_empty(), "audited {scope}: {} differ", report.differences.len());
-        print(format!("audited {scope}: all agree\n"))
+        let scope = format!("{checked} of {recorded} recorded units by {route} (seed {seed})");
+        ensure!(differing == 0, "audited {scope}: {differing} differ");
+        match self.format {
+            Format::Text if checked == 0 => print("nothing is left to audit among the units chosen\n"),
+            Format::Text => print(format!("audited {scope}: all agree\n")),
+            Format::Json => Ok(()),
+        }
+    }
+
+    fn audit(&self) -> Audit {
+        // An audit that is resumed must draw the same sample.
+        let new_seed = || {
+            if self.journal.is_some() {
+                0
+            } else {
+                SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos()
+            }
+        };
+        let default_sample = match (self.all || self.shard.is_some(), self.unit.is_empty()) {
+            (true, _) => usize::MAX,
+            (false, true) => DEFAULT_SAMPLE,
+            (false, false) => 0,
+        };
+        Audit {
+            units: self.unit.clone(),
+            sample: self.sample.unwrap_or(default_sample),
+            seed: self.seed.unwrap_or_else(|| new_seed().into()),
+            scalar: self.scalar,
+        }
+    }
+}
+
+impl Findings {
+    fn note(&mut self, notice: Notice) {
+        match notice {
+            Notice::Differs(n_queens::Difference { unit, place, recorded, recomputed, .. }) => {
+                let [recorded, recomputed] = [recorded, recomputed].map(|sum| sum.to_string());
+                self.differences.push(Difference { unit, place, recorded, recomputed });
+            }
+            Notice::AuditStopped { checked, .. } => self.checked = checked,
+            _ => {}
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::values::{self, Sizes};
 use anyhow::Result;
 use n_queens::{Board, Counter, Error, Journals, Method, Notice, Shard, Work};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const AUTOMATIC_JOURNAL_DELAY: Duration = Duration::from_secs(10);
 
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "shard")]
     by_column: bool,
 
-    /// Append finished work to this file, and resume from it
+    /// Append finished work to this file, and resume from it, or from the shard that it was begun for
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
 
@@ -69,18 +69,32 @@ pub struct Args {
         conflicts_with = "format"
     )]
     shard: Option<Shard>,
+
+    /// Start no work that will not be finished within this time, such as 4h; save, and exit 3 if some is left
+    #[arg(long, value_name = "TIME", value_parser = values::deadline, conflicts_with = "no_journal")]
+    time_limit: Option<Instant>,
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        if self.shard.is_none() && !self.unique && !self.by_column {
+            // Whatever is wrong with the journal, the count says it.
+            let earlier = self
+                .journal
+                .as_ref()
+                .filter(|path| path.is_file())
+                .and_then(|path| Journals::read(&[path], drop).ok());
+            self.shard = earlier.and_then(|journals| journals.shard());
+        }
         let (boards, display) = (self.boards()?, self.engine.display());
         let mut counter = self.engine.counter(&display)?;
+        counter = self.time_limit.into_iter().fold(counter, Counter::deadline);
+        // What a time limit cuts short must be saved, however soon that is.
+        let delay = if self.time_limit.is_some() { Duration::ZERO } else { AUTOMATIC_JOURNAL_DELAY };
         match (&self.journal, dirs::state_dir().or_else(dirs::data_local_dir)) {
             (Some(path), _) => counter = counter.journal(path),
             _ if self.no_journal => {}
-            (None, Some(state)) => {
-                counter = counter.automatic_journal(state.join("nqueens"), AUTOMATIC_JOURNAL_DELAY)
-            }
+            (None, Some(state)) => counter = counter.automatic_journal(state.join("nqueens"), delay),
             (None, None) => display.tell(&Notice::NotJournalling("there is no home folder".into())),
         }
         let is_range = matches!(self.sizes, Some(Sizes::Range(_)));

@@ -1,7 +1,7 @@
 //! The options that every command which counts shares.
 
 use super::progress::Display;
-use super::{signals, values};
+use super::{allowance, signals, values};
 use n_queens::{Counter, Kernel};
 
 #[derive(clap::Args)]
@@ -29,6 +29,7 @@ impl Engine {
         let counter = Counter::new().kernel(self.kernel).cancel_on(signals::cancel_on_signals()?);
         let counter =
             counter.on_progress(|progress| display.show(progress)).on_notice(|notice| display.tell(&notice));
+        let counter = allowance::memory_bytes().into_iter().fold(counter, Counter::memory_limit);
         Ok(self.threads.into_iter().fold(counter, Counter::threads))
     }
 }

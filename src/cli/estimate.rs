@@ -105,7 +105,7 @@ impl Projection {
         };
         let scaling = match sampling_threads < threads {
             true => format!(
-                "timed on the {sampling_threads} CPUs here; wall time and memory are projected to {threads} such CPUs\n"
+                "timed on {sampling_threads} CPUs; wall time and memory are projected to {threads} such CPUs\n"
             ),
             false => String::new(),
         };

@@ -38,7 +38,7 @@ pub fn status(outcome: anyhow::Result<()>) -> ExitCode {
             _,
         ) => 2,
         (_, Some(Failure::Usage(_))) => 2,
-        (_, Some(Failure::Incomplete(_))) => 3,
+        (Some(Error::OutOfTime), _) | (_, Some(Failure::Incomplete(_))) => 3,
         _ => 1,
     };
     note!("{error:#}");

@@ -3,8 +3,11 @@
 use super::exit::Failure;
 use super::output::{self, Format, print, rounded, shell_word};
 use super::progress::Display;
+use super::saving::Output;
+use super::status::{Summary, percent, shortened};
 use anyhow::Result;
-use n_queens::Journals;
+use n_queens::{Journals, Report, Status};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 const MOST_UNITS_NAMED: usize = 8;
@@ -13,15 +16,20 @@ const MOST_UNITS_NAMED: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   nqueens merge part-*.journal
-  nqueens merge part-*.journal --output all.journal")]
+  nqueens merge part-*.journal --output all.journal
+  nqueens merge q22 --report q22.json")]
 pub struct Args {
-    /// Journals of one count
-    #[arg(value_name = "FILE", required = true)]
+    /// Journals of one count, or folders of them
+    #[arg(value_name = "PATH", required = true)]
     files: Vec<PathBuf>,
 
     /// Also write all the records to this new file, which `nqueens count` can resume
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Also write the total and its evidence to this JSON file, for publication
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
 
     /// How to print the result
     #[arg(short, long, value_enum, default_value = "text")]
@@ -38,15 +46,89 @@ struct Merged {
     core_seconds: f64,
 }
 
+/// docs/long-runs.md defines its fields.
+#[derive(serde::Serialize)]
+struct Published {
+    n: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocked: Option<Vec<[usize; 2]>>,
+    method: String,
+    total: String,
+    standing: &'static str,
+    units: usize,
+    divisor: u128,
+    layers: Vec<Layer>,
+    verified: f64,
+    core_hours: f64,
+    versions: BTreeSet<String>,
+    kernels: BTreeSet<String>,
+    digest: String,
+}
+
+#[derive(serde::Serialize)]
+struct Layer {
+    layer: usize,
+    subtotal: String,
+}
+
+impl Published {
+    fn new(journals: &Journals, report: Report) -> Self {
+        let board = journals.board();
+        let blocked: Vec<_> = board.blocked().map(|square| [square.row, square.column]).collect();
+        Self {
+            n: board.size(),
+            blocked: Some(blocked).filter(|blocked| !blocked.is_empty()),
+            method: journals.method().to_string(),
+            total: report.total.to_string(),
+            standing: report.standing.into(),
+            units: journals.units(),
+            divisor: report.divisor,
+            layers: report
+                .layers
+                .into_iter()
+                .map(|(layer, subtotal)| Layer { layer, subtotal: subtotal.to_string() })
+                .collect(),
+            verified: report.verified,
+            core_hours: journals.core_seconds() / 3600.0,
+            versions: report.versions,
+            kernels: report.kernels,
+            digest: report.digest,
+        }
+    }
+
+    fn is_saved(text: &str) -> bool {
+        let json: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+        json["digest"].is_string() && json["total"].is_string()
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         let display = Display::new(true);
+        let file = self.report.as_ref().map(|path| Output {
+            path,
+            kind: "report of `nqueens merge`",
+            is_of_kind: Published::is_saved,
+        });
+        file.as_ref().map(Output::check).transpose()?;
         let journals = Journals::read(&self.files, |notice| display.tell(&notice))?;
         let total = journals.total()?;
+        let report = if file.is_some() { journals.report()? } else { None };
         self.output.as_ref().map_or(Ok(()), |path| journals.write(path))?;
         let Some((total, standing)) = total else {
-            return Err(Failure::Incomplete(self.what_is_missing(&journals)).into());
+            let status = journals.status(None)?;
+            let summary = Summary::new(&journals, &status);
+            let message = self.what_is_missing(&journals, &status, &summary);
+            match self.format {
+                Format::Text => {}
+                Format::Json => print(output::json(&summary)?)?,
+                Format::Csv => print(output::csv([summary])?)?,
+            }
+            return Err(Failure::Incomplete(message).into());
         };
+        if let Some((file, report)) = file.zip(report) {
+            file.save(&output::json(&Published::new(&journals, report))?, true)?;
+        }
         let n = journals.board().size();
         let merged = Merged {
             n,
@@ -63,10 +145,17 @@ impl Args {
         })
     }
 
-    fn what_is_missing(&self, journals: &Journals) -> String {
+    fn what_is_missing(&self, journals: &Journals, status: &Status, summary: &Summary) -> String {
         let (units, missing) = (journals.units(), journals.missing().count());
         let named: Vec<String> =
             journals.missing().take(MOST_UNITS_NAMED).map(|unit| unit.to_string()).collect();
+        let shards = match status.shards.len() {
+            0 | 1 => String::new(),
+            shards => format!(
+                "of the {shards} shards, these are unfinished: {}\n",
+                shortened(&summary.unfinished_shards)
+            ),
+        };
         let finish = match &self.output {
             Some(path) => format!("nqueens count --journal {}", shell_word(path)),
             None => {
@@ -74,11 +163,11 @@ impl Args {
             }
         };
         format!(
-            "incomplete: {} of {units} units are done, which is {:.2}% of the work and took {} core-hours\n\
+            "incomplete: {} of {units} units are done, which is {} of the work and took {} core-hours\n\
              {missing} units are missing: {}{}\n\
-             to finish, run the unfinished shards again with their own journals, or {finish}",
+             {shards}to finish, run the unfinished shards again with their own journals, or {finish}",
             units - missing,
-            (1e4 * journals.fraction_done()).floor() / 100.0,
+            percent(status.done),
             rounded(journals.core_seconds() / 3600.0),
             named.join(", "),
             if missing > named.len() { ", ..." } else { "" },

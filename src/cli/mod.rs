@@ -8,6 +8,7 @@ macro_rules! note {
     }};
 }
 
+mod allowance;
 mod audit;
 mod board;
 mod check;
@@ -28,6 +29,7 @@ mod scale;
 mod scale_table;
 mod signals;
 mod solve;
+mod status;
 mod totals;
 mod values;
 
@@ -54,6 +56,7 @@ enum Command {
     Solve(solve::Args),
     Check(check::Args),
     Estimate(estimate::Args),
+    Status(status::Args),
     Merge(merge::Args),
     Audit(audit::Args),
     Scale(scale::Args),
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Estimate(args) => args.run(),
+        Command::Status(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Audit(args) => args.run(),
         Command::Scale(args) => args.run(),

@@ -21,7 +21,6 @@ pub struct Display {
     bar: RefCell<Option<ProgressBar>>,
     next_line: Cell<Duration>,
     damaged_lines: Cell<u64>,
-    differences: Cell<u64>,
 }
 
 impl Display {
@@ -32,7 +31,6 @@ impl Display {
             bar: RefCell::default(),
             next_line: FIRST_GAP.into(),
             damaged_lines: Cell::default(),
-            differences: Cell::default(),
         }
     }
 
@@ -57,21 +55,14 @@ impl Display {
 
     pub fn tell(&self, notice: &Notice) {
         self.clear();
-        match notice {
-            Notice::DamagedLine { .. } => match self.damaged_lines.replace(self.damaged_lines.get() + 1) {
+        if matches!(notice, Notice::DamagedLine { .. }) {
+            match self.damaged_lines.replace(self.damaged_lines.get() + 1) {
                 ..MOST_DAMAGED_LINES => {}
                 MOST_DAMAGED_LINES => return note!("more lines are damaged"),
                 _ => return,
-            },
-            Notice::Differs(_) => self.differences.update(|count| count + 1),
-            _ => {}
+            }
         }
         note!("{notice}");
-    }
-
-    /// Those of which an audit has told so far.
-    pub fn differences(&self) -> u64 {
-        self.differences.get()
     }
 
     /// Takes the bar away, so that something else can be written.

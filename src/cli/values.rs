@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use n_queens::{Board, Counter, Square};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Instant;
 
 /// One of an enum's names.
 pub fn named<T>() -> impl TypedValueParser<Value = T>
@@ -69,4 +70,11 @@ pub fn row_set(text: &str) -> Result<u64, String> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
     u64::from_str_radix(digits, 16)
         .map_err(|_| "expected a hexadecimal number whose bit r is row r, as in 191e".into())
+}
+
+/// The moment this long from now.
+pub fn deadline(text: &str) -> Result<Instant, String> {
+    let limit = humantime::parse_duration(text).ok().filter(|limit| !limit.is_zero());
+    let end = limit.and_then(|limit| Instant::now().checked_add(limit));
+    end.ok_or_else(|| "expected a time with its units, as in 90s, 30m, 4h or 1d12h".into())
 }

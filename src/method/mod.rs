@@ -93,9 +93,13 @@ pub(crate) trait Units: Send + Sync {
     }
 
     /// The layer of a unit, if the method has layers.
-    #[cfg(any(test, feature = "bench"))]
     fn layer(&self, _unit: usize) -> Option<usize> {
         None
+    }
+
+    /// About the most bytes that a thread holds.
+    fn memory(&self) -> u64 {
+        0
     }
 
     /// Whether several threads can share one unit.

@@ -1,18 +1,19 @@
 //! Recomputing recorded units by another route.
 
 use super::counter::Counter;
-use super::journal::Journals;
+use super::journal::{Journalling, Journals, Ledger, Recorder, Request, Routes};
 use super::progress::Stage;
 use super::runner::Record;
-use crate::method::Route;
+use crate::method::{Part, Route};
 use crate::simd::Cpu;
-use crate::{Error, Kernel, Notice};
+use crate::{Error, Kernel, Method, Notice, Shard};
 use fastrand::Rng;
+use std::collections::BTreeMap;
 
 /// Which recorded units to recompute, and how.
 #[derive(Clone, Debug, Default)]
 pub struct Audit {
-    /// Units to check in any case.
+    /// Units to check in any case, as those are whose records disagree.
     pub units: Vec<usize>,
     /// How many others to draw, each with a chance that grows with its cost.
     pub sample: usize,
@@ -48,19 +49,68 @@ pub struct Difference {
     pub recomputed: u128,
 }
 
+/// An audit under way.
+struct Auditor<'a> {
+    ledger: &'a Ledger,
+    /// In order of preference.
+    routes: Vec<Route>,
+    recorder: Option<Recorder>,
+    report: AuditReport,
+    /// The units that have differed from some record, with the sum and the route that showed it.
+    differing: BTreeMap<usize, (u128, Routes)>,
+}
+
 impl Counter<'_> {
-    /// Recomputes recorded units with other tuning and, if this CPU has one and none is
-    /// forced, another kernel than that which wrote them.
+    /// Recomputes recorded units, each by a route that has not computed it yet: with other tuning and, if this CPU
+    /// has one and none is forced, another kernel.
     ///
-    /// Each difference is a [`Notice`] as soon as it is found, so that an audit which is stopped hides none.
+    /// With a [`journal`](Self::journal) it records the sums, skips the units that two routes agree on, and settles a
+    /// difference by a third route. An audit of all units then keeps to the fastest kernel. Each difference is a
+    /// [`Notice`] as soon as it is found, so that an audit which is stopped hides none.
     pub fn audit(&mut self, journals: &Journals, audit: &Audit) -> Result<AuditReport, Error> {
-        let chosen = choose(journals, audit)?;
-        let mut report = AuditReport { checked: 0, kernels: vec![], differences: vec![] };
-        if let Err(error) = self.recompute(journals, &chosen, audit.scalar, &mut report) {
-            let AuditReport { checked, differences, .. } = report;
+        self.audit_shard(journals, audit, Shard::WHOLE)
+    }
+
+    /// The same for the units of one shard. Those that `audit` names are checked in any case.
+    pub fn audit_shard(
+        &mut self,
+        Journals(ledger): &Journals,
+        audit: &Audit,
+        shard: Shard,
+    ) -> Result<AuditReport, Error> {
+        let is_mine = shard.members(&*ledger.plan.units, &self.runner.cancel)?;
+        let mut chosen = choose(ledger, audit, &is_mine)?;
+        let is_recorded = matches!(self.journalling, Journalling::File(_));
+        let routes = self.routes(ledger, audit.scalar, is_recorded && audit.sample == usize::MAX)?;
+        let recorder = is_recorded.then(|| self.open_audit_journal(ledger, routes[0])).transpose()?;
+        if let Some(Recorder { ledger: own, .. }) = &recorder {
+            let agrees = |unit: usize| {
+                let both =
+                    ledger.entry(unit).zip(own.entry(unit)).filter(|(first, second)| first.sum == second.sum);
+                both.is_some_and(|(first, second)| first.routes.with(second.routes).len() > 1)
+                    && !ledger.is_disputed(unit)
+            };
+            chosen.retain(|&unit| audit.units.contains(&unit) || !(ledger.is_verified(unit) || agrees(unit)));
+        }
+        let report = AuditReport { checked: 0, kernels: vec![], differences: vec![] };
+        let mut auditor = Auditor { ledger, routes, recorder, report, differing: BTreeMap::new() };
+        let mut outcome = self.recompute(&mut auditor, &chosen);
+        if outcome.is_ok() && is_recorded {
+            let is_alone = |unit: usize, sum: u128| ledger.entries(unit).all(|entry| entry.sum != sum);
+            let unsettled: Vec<usize> = auditor
+                .differing
+                .iter()
+                .filter(|&(&unit, &(sum, _))| is_alone(unit, sum))
+                .map(|(&unit, _)| unit)
+                .collect();
+            outcome = self.recompute(&mut auditor, &unsettled);
+        }
+        let Auditor { recorder, mut report, differing, .. } = auditor;
+        recorder.map_or(Ok(()), |mut recorder| recorder.close(&mut self.on_notice))?;
+        if let Err(error) = outcome {
             (self.on_notice)(Notice::AuditStopped {
-                checked,
-                differing: differences.len(),
+                checked: report.checked,
+                differing: differing.len(),
                 chosen: chosen.len(),
             });
             return Err(error);
@@ -72,30 +122,58 @@ impl Counter<'_> {
         Ok(report)
     }
 
-    fn recompute(
-        &mut self,
-        Journals(ledger): &Journals,
-        chosen: &[usize],
-        is_scalar: bool,
-        report: &mut AuditReport,
-    ) -> Result<(), Error> {
+    /// In order of preference. `is_whole` puts speed before another kernel.
+    fn routes(&self, ledger: &Ledger, is_scalar: bool, is_whole: bool) -> Result<Vec<Route>, Error> {
         let preferred = Cpu::select(self.kernel)?;
-        let has_kernel = !is_scalar && ledger.plan.method.splits_colours();
-        let may_choose = self.kernel == Kernel::Auto && has_kernel;
-        let other_kernel = |unit: usize| {
-            let other = Cpu::all()
-                .map(Cpu::kernel)
-                .find(|kernel| kernel.to_string() != ledger.header_of(unit).kernel);
-            other.filter(|_| may_choose).unwrap_or(preferred.kernel())
+        let mut cpus: Vec<Cpu> =
+            if self.kernel == Kernel::Auto { Cpu::all().collect() } else { vec![preferred] };
+        let has_written = |cpu: &Cpu| {
+            ledger.sections.iter().any(|section| {
+                section.header.routes() == Routes::of(Route::Fastest(*cpu), ledger.plan.method)
+            })
         };
-        for cpu in Cpu::all() {
-            let units: Vec<usize> =
-                chosen.iter().copied().filter(|&unit| other_kernel(unit) == cpu.kernel()).collect();
+        cpus.sort_by_key(|cpu| has_written(cpu) && !is_whole);
+        let detours = cpus.iter().copied().map(Route::Detour);
+        let others = detours.chain(cpus.iter().copied().map(Route::Fastest)).chain([Route::Scalar]);
+        Ok(is_scalar.then_some(Route::Scalar).into_iter().chain(others).collect())
+    }
+
+    fn open_audit_journal(&mut self, ledger: &Ledger, route: Route) -> Result<Recorder, Error> {
+        let request = Request {
+            problem: &ledger.plan.problem,
+            part: Part::All,
+            method: ledger.plan.method,
+            route,
+            shard: None,
+            threads: self.runner.thread_limit()?,
+            cancel: &self.runner.cancel,
+        };
+        Recorder::open(&self.journalling, &request, &mut self.on_notice)
+    }
+
+    fn recompute(&mut self, auditor: &mut Auditor, units: &[usize]) -> Result<(), Error> {
+        let method = auditor.ledger.plan.method;
+        let by_route: Vec<usize> = units.iter().map(|&unit| auditor.route_for(unit)).collect();
+        let ledger = auditor.ledger;
+        for (number, route) in auditor.routes.clone().into_iter().enumerate() {
+            let units: Vec<usize> = units
+                .iter()
+                .zip(&by_route)
+                .filter(|(_, own)| **own == number)
+                .map(|(&unit, _)| unit)
+                .collect();
             if units.is_empty() {
                 continue;
             }
-            report.kernels.extend(has_kernel.then_some(cpu.kernel()));
-            let route = if is_scalar { Route::Scalar } else { Route::Detour(cpu) };
+            let kernel = match route {
+                Route::Detour(cpu) if method.splits_colours() => Some(cpu.kernel()),
+                Route::Fastest(cpu) if method.splits_colours() || method == Method::Bitboard => {
+                    Some(cpu.kernel())
+                }
+                _ => None,
+            };
+            let kernels = &mut auditor.report.kernels;
+            kernels.extend(kernel.filter(|kernel| !kernels.contains(kernel)));
             self.run(
                 &*ledger.plan.units,
                 route,
@@ -103,17 +181,9 @@ impl Counter<'_> {
                 0.0,
                 Stage::only(),
                 |news, notify| {
-                    for &Record { unit, sum: recomputed, .. } in &news.records {
-                        let recorded = ledger.record(unit).expect("chosen from the records").sum;
-                        report.checked += 1;
-                        if recorded != recomputed {
-                            let difference =
-                                Difference { unit, place: ledger.place_of(unit), recorded, recomputed };
-                            notify(Notice::Differs(difference.clone()));
-                            report.differences.push(difference);
-                        }
-                    }
-                    Ok(())
+                    news.records.iter().for_each(|record| auditor.compare(record, route, notify));
+                    let Some(recorder) = &mut auditor.recorder else { return Ok(()) };
+                    recorder.add(route, &news.records, notify).and_then(|()| recorder.tend(notify))
                 },
             )?;
         }
@@ -121,19 +191,59 @@ impl Counter<'_> {
     }
 }
 
+impl Auditor<'_> {
+    /// The first that has not computed this unit, or just the first if two agree on it already.
+    fn route_for(&self, unit: usize) -> usize {
+        let earlier = self.differing.get(&unit).map(|&(_, routes)| routes);
+        let used = self.ledger.routes(unit).with(earlier.unwrap_or_default());
+        if earlier.is_none() && self.ledger.is_verified(unit) {
+            return 0;
+        }
+        self.routes
+            .iter()
+            .position(|&route| !used.contains(Routes::of(route, self.ledger.plan.method)))
+            .unwrap_or(0)
+    }
+
+    fn compare(
+        &mut self,
+        &Record { unit, sum: recomputed, .. }: &Record,
+        route: Route,
+        notify: &mut dyn FnMut(Notice),
+    ) {
+        if self.differing.contains_key(&unit) {
+            return;
+        }
+        self.report.checked += 1;
+        // A record that has been overruled is no news.
+        let standing = if self.ledger.is_disputed(unit) { usize::MAX } else { 1 };
+        for entry in self.ledger.entries(unit).take(standing).filter(|entry| entry.sum != recomputed) {
+            let difference =
+                Difference { unit, place: self.ledger.place(entry), recorded: entry.sum, recomputed };
+            notify(Notice::Differs(difference.clone()));
+            self.report.differences.push(difference);
+            self.differing.insert(unit, (recomputed, Routes::of(route, self.ledger.plan.method)));
+        }
+    }
+}
+
 /// The units to check, in rising order.
-fn choose(Journals(ledger): &Journals, audit: &Audit) -> Result<Vec<usize>, Error> {
+fn choose(ledger: &Ledger, audit: &Audit, is_mine: &[bool]) -> Result<Vec<usize>, Error> {
     if let Some(unit) = audit.units.iter().find(|&&unit| ledger.record(unit).is_none()) {
         return Err(Error::Invalid(format!("unit {unit} is not recorded in these journals")));
     }
     // Each unit draws an exponential waiting time whose rate is its cost, and the first to arrive are taken.
     let mut rng = Rng::with_seed(audit.seed);
-    let others = ledger.records().map(|record| record.unit).filter(|unit| !audit.units.contains(unit));
+    let others = ledger
+        .records()
+        .map(|record| record.unit)
+        .filter(|&unit| is_mine[unit] && !audit.units.contains(&unit));
     let mut arrivals: Vec<_> =
         others.map(|unit| (-(1.0 - rng.f64()).ln() / ledger.plan.units.cost(unit), unit)).collect();
     arrivals.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut chosen: Vec<usize> =
         arrivals.iter().take(audit.sample).map(|&(_, unit)| unit).chain(audit.units.clone()).collect();
+    chosen.extend(ledger.disputed().filter(|&unit| is_mine[unit]));
     chosen.sort_unstable();
     chosen.dedup();
     Ok(chosen)

@@ -4,6 +4,8 @@ use super::counter::Counter;
 use super::journal::{Journalling, Recorder, Request, begun_with_split, checked_sum};
 use super::progress::Stage;
 use super::published::{Standing, judge};
+use super::recheck::{Comparison, Twice};
+use super::runner::Record;
 use super::series::Series;
 use super::shard::Shard;
 use crate::board::Problem;
@@ -57,7 +59,8 @@ pub(super) struct Tally {
 impl Counter<'_> {
     /// Counts the solutions of a board of up to [`Board::MAX_COUNTED_SIZE`].
     ///
-    /// A total that differs from a confirmed published one is withheld as [`Error::CheckFailed`].
+    /// A total that differs from a confirmed published one is withheld as [`Error::CheckFailed`]. Where there is
+    /// none, about a hundredth of the units are counted twice, and a difference ends the count likewise.
     pub fn count(&mut self, board: &Board) -> Result<Count, Error> {
         board.check_countable()?;
         let (mut count, record) =
@@ -107,7 +110,16 @@ impl Counter<'_> {
         let threads = self.runner.thread_limit()?;
         self.method.check(&part.of(problem))?;
         let method = self.method_for(problem, shard);
-        let request = Request { problem, part, method, kernel: cpu.kernel(), cancel: &self.runner.cancel };
+        let route = Route::Fastest(cpu);
+        let request = Request {
+            problem,
+            part,
+            method,
+            route,
+            shard: Some(shard),
+            threads,
+            cancel: &self.runner.cancel,
+        };
         let mut recorder = Recorder::open(&self.journalling, &request, &mut self.on_notice)?;
         let ledger = recorder.ledger.clone();
         let units = &*ledger.plan.units;
@@ -120,15 +132,26 @@ impl Counter<'_> {
         let mut sum = checked_sum(0, resumed.clone())?;
         let mut summed = resumed_units;
         let [mut busy, mut lost] = [0.0; 2];
-        let pending = (0..units.len()).filter(|&unit| is_mine[unit] && ledger.record(unit).is_none());
+        let twice = &Twice::new(&ledger, cpu, self.recheck_from);
+        let mut comparison = Comparison::default();
+        let pending = (0..units.len()).filter(|&unit| is_mine[unit]).flat_map(|unit| twice.pending(unit));
         let journalling = self.journalling.clone();
         let mut series = self.series.take();
-        let outcome = self.run(units, Route::Fastest(cpu), pending, resumed_cost, stage, |news, notify| {
-            sum = checked_sum(sum, news.records.iter().copied())?;
-            summed += news.records.len();
-            busy += news.records.iter().map(|record| record.seconds).sum::<f64>();
+        let outcome = self.run(twice, route, pending, resumed_cost, stage, |news, notify| {
             lost += news.lost_seconds;
-            recorder.add(&news.records, notify)?;
+            for alike in news.records.chunk_by(|a, b| a.unit % 2 == b.unit % 2) {
+                let records: Vec<Record> =
+                    alike.iter().map(|&record| Record { unit: record.unit / 2, ..record }).collect();
+                recorder.add(twice.route(alike[0].unit), &records, notify)?;
+                for record in records {
+                    busy += record.seconds;
+                    if comparison.add(twice, &record)? {
+                        sum = checked_sum(sum, [record].into_iter())?;
+                        summed += 1;
+                    }
+                }
+            }
+            recorder.tend(notify)?;
             series
                 .as_mut()
                 .map_or(Ok(()), |series| series.start_journals(&journalling, &mut recorder, notify))
@@ -136,7 +159,7 @@ impl Counter<'_> {
         self.series = series;
         recorder.close(&mut self.on_notice)?;
         let journal = recorder.path().map(PathBuf::from);
-        if let Err(error @ (Error::Cancelled | Error::OutOfMemory)) = outcome {
+        if let Err(error @ (Error::Cancelled | Error::OutOfTime | Error::OutOfMemory)) = outcome {
             let earlier: f64 = resumed.map(|record| record.seconds).sum();
             let unsaved = self.series.as_ref().map_or(0.0, Series::unsaved_seconds);
             let (saved_units, saved) = if journal.is_some() { (summed, earlier + busy) } else { (0, 0.0) };
@@ -162,7 +185,7 @@ impl Counter<'_> {
             } else {
                 cpu.kernel()
             },
-            threads,
+            threads: self.threads_for(units, false)?,
             elapsed: start.elapsed(),
             busy: Duration::from_secs_f64(busy),
             units: summed,

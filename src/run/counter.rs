@@ -2,13 +2,14 @@
 
 use super::journal::Journalling;
 use super::progress::{Meter, Progress, Stage};
+use super::published::LAST_CONFIRMED;
 use super::runner::{News, Runner};
 use super::series::Series;
 use crate::method::{Route, Units};
 use crate::{Cancel, Error, Kernel, Method, Notice};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Settings for counting, estimating and auditing.
 ///
@@ -29,6 +30,9 @@ pub struct Counter<'a> {
     pub(super) kernel: Kernel,
     pub(super) runner: Runner,
     pub(super) journalling: Journalling,
+    pub(super) memory: Option<u64>,
+    /// The least size of an empty board whose count rechecks some of its units.
+    pub(super) recheck_from: usize,
     pub(super) series: Option<Series>,
     pub(super) on_progress: Box<dyn FnMut(Progress) + 'a>,
     pub(super) on_notice: Box<dyn FnMut(Notice) + 'a>,
@@ -41,6 +45,8 @@ impl Default for Counter<'_> {
             kernel: Kernel::Auto,
             runner: Runner::default(),
             journalling: Journalling::Off,
+            memory: None,
+            recheck_from: LAST_CONFIRMED + 1,
             series: None,
             on_progress: Box::new(drop),
             on_notice: Box::new(drop),
@@ -79,6 +85,18 @@ impl<'a> Counter<'a> {
         self
     }
 
+    /// Starts no work that should not be finished by then, and gives up any that is not. If some is left, the
+    /// result is [`Error::OutOfTime`].
+    pub fn deadline(mut self, end: Instant) -> Self {
+        self.runner.deadline = Some(end);
+        self
+    }
+
+    /// Runs no more threads than should fit in this many bytes, but at least one.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
     /// Appends each finished unit to this file, and resumes from what it already holds.
     pub fn journal(self, path: impl Into<PathBuf>) -> Self {
         Self { journalling: Journalling::File(path.into()), ..self }
@@ -106,6 +124,20 @@ impl<'a> Counter<'a> {
         self
     }
 
+    /// The threads that these units may have.
+    pub(super) fn threads_for(&mut self, units: &dyn Units, should_tell: bool) -> Result<usize, Error> {
+        let asked = self.runner.thread_limit()?;
+        let each = units.memory();
+        let Some(memory) = self.memory.filter(|&memory| each * asked as u64 > memory) else {
+            return Ok(asked);
+        };
+        let threads = (memory / each).max(1) as usize;
+        if should_tell && threads < asked {
+            (self.on_notice)(Notice::FewerThreads { asked, threads, each, memory });
+        }
+        Ok(threads)
+    }
+
     /// Computes the pending units and reports progress, of which earlier runs did `resumed_cost`.
     pub(super) fn run(
         &mut self,
@@ -118,7 +150,12 @@ impl<'a> Counter<'a> {
     ) -> Result<(), Error> {
         let cost = self.runner.cancel.sum(pending.clone().map(|unit| units.cost(unit)))?;
         let mut meter = Meter::new(resumed_cost, cost);
-        self.runner.run(units, route, pending, cost, |news| {
+        let mut runner = self.runner.clone();
+        let threads = self.threads_for(units, true)?;
+        if threads < runner.thread_limit()? {
+            runner.threads = Some(threads);
+        }
+        runner.run(units, route, pending, cost, |news| {
             receive(&news, &mut self.on_notice)?;
             (self.on_progress)(stage.of_whole(meter.advance(news.cost)));
             Ok(())

@@ -35,28 +35,29 @@ pub struct Estimate {
     pub kernel: Kernel,
     /// The threads that the count would have.
     pub threads: usize,
-    /// The threads that took the samples at once: no more than there are CPUs.
+    /// The threads that took the samples at once: no more than there are CPUs and memory for.
     pub sampling_threads: usize,
 }
 
 impl Counter<'_> {
     /// Projects the time that counting this board takes, by sampling for about `allowed`.
     pub fn estimate(&mut self, board: &Board, allowed: Duration) -> Result<Estimate, Error> {
+        board.check_countable()?;
+        self.method.check(&board.into())?;
+        let plan = Plan::new(&board.into(), Part::All, self.method, &self.runner.cancel)?;
         let threads = self.runner.thread_limit()?;
         // Threads that wait for a CPU would make the samples look slow.
-        let asked = self.runner.threads.replace(threads.min(available_cpus()));
-        let estimate = self.sample(board, allowed);
+        let sampling_threads = self.threads_for(&*plan.units, false)?.min(available_cpus());
+        let asked = self.runner.threads.replace(sampling_threads);
+        let estimate = self.sample(plan, allowed);
         self.runner.threads = asked;
         Ok(Estimate { threads, ..estimate? })
     }
 
-    fn sample(&mut self, board: &Board, allowed: Duration) -> Result<Estimate, Error> {
+    fn sample(&mut self, Plan { method, units, .. }: Plan, allowed: Duration) -> Result<Estimate, Error> {
         let cpu = Cpu::select(self.kernel)?;
         let threads = self.runner.thread_limit()?;
         let cancel = &self.runner.cancel.clone();
-        board.check_countable()?;
-        self.method.check(&board.into())?;
-        let Plan { method, units, .. } = Plan::new(&board.into(), Part::All, self.method, cancel)?;
         let route = Route::Fastest(cpu);
         let cost = cancel.sum((0..units.len()).map(|unit| units.cost(unit)))?;
         let estimate = |core_seconds, relative_error, samples| {

@@ -60,6 +60,28 @@ pub enum Notice {
         /// Their time that went into work which must be done again.
         lost: Duration,
     },
+    /// Two different routes agree on a unit's sum, and it is taken in place of a record's.
+    Overruled {
+        /// The unit's number.
+        unit: usize,
+        /// The record's file and line.
+        place: String,
+        /// The sum in the record.
+        recorded: u128,
+        /// The sum that is taken.
+        agreed: u128,
+    },
+    /// The memory does not suffice for all the threads.
+    FewerThreads {
+        /// The threads that were allowed.
+        asked: usize,
+        /// The threads that run.
+        threads: usize,
+        /// The bytes that each may need.
+        each: u64,
+        /// The bytes that there are.
+        memory: u64,
+    },
     /// An audit could not reproduce a record.
     Differs(Difference),
     /// An audit has ended before it was finished.
@@ -119,6 +141,19 @@ impl fmt::Display for Notice {
                         "stopped: none of its {units} units is saved, and {lost:.1} core-seconds are lost"
                     ),
                 }
+            }
+            Self::Overruled { unit, place, recorded, agreed } => {
+                write!(
+                    f,
+                    "unit {unit} is taken as {agreed}, on which two routes agree, and not as {recorded} at {place}"
+                )
+            }
+            Self::FewerThreads { asked, threads, each, memory } => {
+                let [each, memory] = [each, memory].map(|bytes| bytes / 1_000_000);
+                write!(
+                    f,
+                    "running {threads} of {asked} threads: each may need {each} MB, and this process may use {memory} MB"
+                )
             }
             Self::Differs(Difference { unit, place, recorded, recomputed }) => {
                 write!(f, "unit {unit} differs: {place} has {recorded}, but it recomputes as {recomputed}")

@@ -1,5 +1,6 @@
 //! The one runner: it hands batches of units to a rayon pool and reports their sums as they come.
 
+use super::deadline::Deadline;
 use super::schedule::{Batch, Schedule};
 use super::threads::{self, ThreadHook, available_cpus};
 use crate::method::pace::{Pace, Thinning};
@@ -40,6 +41,7 @@ pub struct Runner {
     pub threads: Option<usize>,
     pub on_thread_start: Option<ThreadHook>,
     pub cancel: Cancel,
+    pub deadline: Option<Instant>,
 }
 
 impl Runner {
@@ -77,7 +79,11 @@ impl Runner {
         let threads = self.thread_limit()?.min(worthwhile).max(1);
         let mut schedule = Schedule::new(units, pending, cost, threads);
         self.cancel.check()?;
-        if threads == 1 && cost < 10.0 * THREAD_COST && self.on_thread_start.is_none() {
+        if threads == 1
+            && cost < 10.0 * THREAD_COST
+            && self.on_thread_start.is_none()
+            && self.deadline.is_none()
+        {
             let mut worker = units.worker(route);
             return schedule.try_for_each(|batch| report(compute(&mut *worker, &batch, &self.cancel, drop)?));
         }
@@ -85,21 +91,34 @@ impl Runner {
         let (sender, receiver) = mpsc::channel();
         let (stop, failure) = (self.cancel.child(), Mutex::new(None));
         let fail = |error| {
-            failure.lock().expect("nothing panics under this lock").get_or_insert(error);
+            let mut failure = failure.lock().expect("nothing panics under this lock");
+            // What goes wrong while stopping matters more than the stop.
+            if matches!(*failure, None | Some(Error::Cancelled)) {
+                *failure = Some(error);
+            }
             stop.cancel();
         };
+        let deadline = Deadline::new(self.deadline);
+        let mut has_skipped = false;
+        let admitted = schedule.filter(|batch| {
+            // Once stopped, the next batch fails at once, and ends the search for one that fits.
+            let fits = stop.is_cancelled() || deadline.admits(batch.cost());
+            has_skipped |= !fits;
+            fits
+        });
         self.pool(threads)?.in_place_scope(|scope| {
             // If `report` panics, the workers must not go on for weeks.
             let _guard = StopOnPanic(&stop);
             scope.spawn(|_| {
                 let sender = sender;
                 let start = || (units.worker(route), StopOnPanic(&stop));
-                schedule.par_bridge().try_for_each_init(start, |(worker, _), batch| {
+                admitted.par_bridge().try_for_each_init(start, |(worker, _), batch| {
                     let began = Instant::now();
                     let news = compute(&mut **worker, &batch, &stop, |news| _ = sender.send(news));
-                    if news.is_err() {
-                        _ = sender
-                            .send(News { lost_seconds: began.elapsed().as_secs_f64(), ..News::default() });
+                    let seconds = began.elapsed().as_secs_f64();
+                    match news {
+                        Ok(_) => deadline.add(seconds, batch.cost()),
+                        Err(_) => _ = sender.send(News { lost_seconds: seconds, ..News::default() }),
                     }
                     sender.send(news.map_err(fail).ok()?).ok()
                 });
@@ -109,9 +128,16 @@ impl Runner {
                     Err(RecvTimeoutError::Disconnected) => break,
                     news => report(news.unwrap_or_default()).unwrap_or_else(fail),
                 }
+                if deadline.has_passed() {
+                    stop.cancel();
+                }
             }
         });
-        failure.into_inner().expect("nothing panics under this lock").map_or(Ok(()), Err)
+        match failure.into_inner().expect("nothing panics under this lock") {
+            Some(Error::Cancelled) if !self.cancel.is_cancelled() => Err(Error::OutOfTime),
+            None if has_skipped => Err(Error::OutOfTime),
+            failure => failure.map_or(Ok(()), Err),
+        }
     }
 }
 

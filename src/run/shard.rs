@@ -15,7 +15,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    const MAX_SHARES: usize = 1_000_000;
+    /// The most shares that a count can be cut into.
+    pub const MAX_SHARES: usize = 1_000_000;
     pub(super) const WHOLE: Self = Self { index: 0, shares: 1 };
 
     /// Share `index`, from 0, of at most a million `shares`.
@@ -23,19 +24,37 @@ impl Shard {
         (index < shares && shares <= Self::MAX_SHARES).then_some(Self { index, shares }).ok_or_else(invalid)
     }
 
-    /// For each unit, whether it belongs to this shard. Each in turn goes to the share with the least weight so far.
+    /// Its number, from 0.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// The number of shards that the count is cut into.
+    pub fn shares(self) -> usize {
+        self.shares
+    }
+
+    /// For each unit, whether it belongs to this shard.
     pub(crate) fn members(self, units: &dyn Units, cancel: &Cancel) -> Result<Vec<bool>, Error> {
-        if self == Self::WHOLE {
-            return Ok(vec![true; units.len()]);
-        }
+        self.owners(units, cancel).map(|owner| Ok(owner? == self.index)).collect()
+    }
+
+    /// For each unit, the index of its shard in this cut. Each in turn goes to the one with the least weight so far.
+    pub(crate) fn owners(
+        self,
+        units: &dyn Units,
+        cancel: &Cancel,
+    ) -> impl Iterator<Item = Result<usize, Error>> {
         let mut loads: BinaryHeap<_> = (0..self.shares).map(|share| Reverse((0u128, share))).collect();
-        let deal = |unit| {
+        (0..units.len()).map(move |unit| {
+            if self.shares == 1 {
+                return Ok(0);
+            }
             cancel.check()?;
             let mut lightest = loads.peek_mut().expect("there is a share");
             lightest.0.0 += units.shard_weight(unit) as u128;
-            Ok(lightest.0.1 == self.index)
-        };
-        (0..units.len()).map(deal).collect()
+            Ok(lightest.0.1)
+        })
     }
 }
 

@@ -133,8 +133,8 @@ fn a_wrong_total_prints_no_count_and_an_audit_names_its_units() {
 #[test]
 fn an_audit_that_is_stopped_after_a_difference_fails() {
     let desk = Desk::new();
-    synthetic(&desk, 22, 3);
-    let mut child = desk.start("audit synthetic --sample 100000 --threads 1");
+    synthetic(&desk, 22, 3 << 60);
+    let mut child = desk.start("audit synthetic --all --threads 1 --quiet");
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(notes.next().unwrap().contains("differs"));
     desk.signal(&child, "INT");

@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod boards;
+#[cfg(unix)]
+mod campaign;
 mod count;
 #[cfg(unix)]
 mod long_runs;

@@ -2,8 +2,19 @@
 
 use crate::Desk;
 
-const COMMANDS: [&str; 10] =
-    ["count", "list", "solve", "check", "estimate", "merge", "audit", "scale", "shell-completions", "man"];
+const COMMANDS: [&str; 11] = [
+    "count",
+    "list",
+    "solve",
+    "check",
+    "estimate",
+    "status",
+    "merge",
+    "audit",
+    "scale",
+    "shell-completions",
+    "man",
+];
 
 #[test]
 fn every_help_has_an_example() {

@@ -25,4 +25,4 @@ pub use lattice::Lattice;
 pub use multiplier::{Multiplier, NewMultiplier};
 pub use quarter::{Packed, Row};
 pub use shape::{Extent, Shape};
-pub use tuning::{Choose, Way};
+pub use tuning::{Choose, Way, memory};

@@ -89,6 +89,13 @@ impl Way {
     }
 }
 
+/// About the most bytes that the kernel holds on a board of this size, with this many counts stored.
+pub fn memory(n: usize, stored: usize) -> u64 {
+    // About five levels are full at once, but those of small boards never fill up.
+    let lists = (5 * MOST_HELD * size_of::<u64>()).min(1 << n.min(30));
+    (size_of::<u16>() * stored + lists) as u64
+}
+
 fn least<T>(choices: &[(f64, T)]) -> f64 {
     choices.first().map_or(f64::INFINITY, |best| best.0)
 }

@@ -11,7 +11,7 @@ mod side;
 #[cfg(test)]
 mod tests;
 
-use super::{Route, Units, Worker, products};
+use super::{Route, Units, Worker, colour, products};
 use crate::Cancel;
 use jobs::{LayerCost, RingProducts};
 use side::{Circle, Side};
@@ -198,9 +198,16 @@ impl Units for Ring {
         numbers.into_iter().map(u64::from).collect()
     }
 
-    #[cfg(any(test, feature = "bench"))]
     fn layer(&self, unit: usize) -> Option<usize> {
         Some(if self.size() == 0 { 0 } else { self.circle.len.div_ceil(2) + self.family_of(unit).layer })
+    }
+
+    fn memory(&self) -> u64 {
+        // B has about a quarter of the sides as bases, with twice the sides as targets.
+        let stored = |family: &Family| {
+            family.reach * family.reach * (self.circle.gap(family.even_rows) + 1) / family.blocks * STRIP / 2
+        };
+        colour::memory(self.size(), self.families.iter().map(stored).max().unwrap_or(0))
     }
 
     fn is_divisible(&self) -> bool {

@@ -17,7 +17,7 @@ use crate::method::ring::{Ring, row_set};
 use std::ops::Range;
 
 /// The most counts of the lighter colour to hold at once. Larger units are done in blocks of columns.
-const MOST_STORED: usize = 1 << 28;
+pub const MOST_STORED: usize = 1 << 28;
 
 /// One colour's part of a problem. The given queens are left out: in a reduced problem they attack no
 /// usable square.

@@ -14,13 +14,13 @@ mod side;
 #[cfg(test)]
 pub mod tests;
 
-use super::{Route, Units, Worker, products};
+use super::{Route, Units, Worker, colour, products};
 use crate::Cancel;
 use crate::board::Problem;
 use deal::LayerWeights;
 use jobs::{Half, LayerCost, SplitProducts};
 use layer::Layer;
-use side::Colour;
+use side::{Colour, Parity};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -134,9 +134,16 @@ impl Units for Split {
         rows.map(|side| side.lines(Colour::White).0).chain(strips).collect()
     }
 
-    #[cfg(any(test, feature = "bench"))]
     fn layer(&self, unit: usize) -> Option<usize> {
         Some(self.unit(unit).layer.odd_rows()[0].lines(Colour::White).len())
+    }
+
+    fn memory(&self) -> u64 {
+        let stored = |layer: &Layer| {
+            let cells = layer.columns(Parity::Even).len() * layer.columns(Parity::Odd).len();
+            (cells * terms_per_unit(layer).min(layer.odd_rows().len())).min(jobs::MOST_STORED)
+        };
+        colour::memory(self.problem.size(), self.layers.iter().map(stored).max().unwrap_or(0))
     }
 
     fn is_divisible(&self) -> bool {

@@ -1,11 +1,13 @@
 //! The two kinds of line in a journal: headers and records.
 
+use super::routes::{RouteKind, Routes};
 use crate::board::{Lines, Problem};
-use crate::method::{Part, Plan};
+use crate::method::{Part, Plan, Route};
 use crate::run::runner::Record;
-use crate::{Board, Kernel, Method};
+use crate::{Board, Kernel, Method, Shard};
 use crc32fast::Hasher;
 use std::io::Write;
+use std::time::SystemTime;
 
 /// Every header starts with this.
 pub const MAGIC: &str = "nqueens-journal ";
@@ -65,6 +67,11 @@ pub struct Header {
     pub subject: Subject,
     pub program: String,
     pub kernel: String,
+    pub route: RouteKind,
+    /// What the run was to count, on how many threads, and from which second of Unix time.
+    pub shard: Option<Shard>,
+    pub threads: Option<usize>,
+    pub began: Option<u64>,
 }
 
 pub enum BadHeader {
@@ -74,17 +81,46 @@ pub enum BadHeader {
 }
 
 impl Header {
-    pub fn new(plan: &Plan, kernel: Kernel) -> Self {
+    /// For a run that begins now.
+    pub fn new(plan: &Plan, route: Route, shard: Option<Shard>, threads: usize) -> Self {
+        let (route, kernel) = RouteKind::of(route, plan.method);
         Self {
             subject: Subject::of(plan),
             program: env!("CARGO_PKG_VERSION").into(),
             kernel: kernel.to_string(),
+            route,
+            shard,
+            threads: Some(threads),
+            began: SystemTime::UNIX_EPOCH.elapsed().ok().map(|time| time.as_secs()),
         }
     }
 
+    /// That of the same run's records by another route.
+    pub fn by(&self, route: Route) -> Self {
+        let (route, kernel) = RouteKind::of(route, self.subject.method);
+        Self { route, kernel: kernel.to_string(), ..self.clone() }
+    }
+
+    /// All kernels that this version does not know pass for one.
+    pub fn routes(&self) -> Routes {
+        Routes::only(self.route, self.kernel.parse().unwrap_or(Kernel::Auto), self.subject.method)
+    }
+
     pub fn write(&self, out: &mut Vec<u8>) {
-        let body = format!("{} program={} kernel={}", self.subject.text(), self.program, self.kernel);
-        Seal(Hasher::new()).write(format_args!("{body}"), out);
+        let optional = [
+            (
+                "route",
+                Some(self.route).filter(|&route| route != RouteKind::Fastest).map(|route| route.to_string()),
+            ),
+            ("shard", self.shard.map(|shard| shard.to_string())),
+            ("threads", self.threads.map(|threads| threads.to_string())),
+            ("began", self.began.map(|began| began.to_string())),
+        ];
+        let optional: String =
+            optional.into_iter().filter_map(|(name, value)| Some(format!(" {name}={}", value?))).collect();
+        let Self { subject, program, kernel, .. } = self;
+        Seal(Hasher::new())
+            .write(format_args!("{} program={program} kernel={kernel}{optional}", subject.text()), out);
     }
 
     pub fn parse(line: &[u8]) -> Result<Self, BadHeader> {
@@ -117,7 +153,15 @@ impl Header {
             .map_or(Some(Part::All), |name| Part::all(n).find(|part| part.to_string() == name))?;
         method.check(&part.of(&problem)).ok()?;
         let subject = Subject { problem, part, method, units, list };
-        Some(Self { subject, program: field("program")?.into(), kernel: field("kernel")?.into() })
+        Some(Self {
+            subject,
+            program: field("program")?.into(),
+            kernel: field("kernel")?.into(),
+            route: field("route").map_or(Ok(RouteKind::Fastest), str::parse).ok()?,
+            shard: field("shard").map(str::parse).transpose().ok()?,
+            threads: field("threads").map(str::parse).transpose().ok()?,
+            began: field("began").map(str::parse).transpose().ok()?,
+        })
     }
 
     /// Whether some header begins with this text and goes on.
@@ -135,18 +179,19 @@ impl Header {
             "program=",
             "kernel=",
         ];
+        let last = ["route=", "shard=", "threads=", "began="];
         let is_value = |value: &str| {
-            value.chars().all(|letter| letter.is_ascii_alphanumeric() || ",.-+".contains(letter))
+            value.chars().all(|letter| letter.is_ascii_alphanumeric() || ",.-+/".contains(letter))
         };
         let mut words = text.split(' ').peekable();
-        for start in starts {
+        for start in starts.into_iter().chain(last) {
             let Some(&word) = words.peek() else { return true };
             let is_whole = word
                 .strip_prefix(start)
                 .is_some_and(|value| value.is_empty() || start.ends_with('=') && is_value(value));
             if is_whole || start.starts_with(word) && words.clone().count() == 1 {
                 words.next();
-            } else if start != "part=" {
+            } else if start != "part=" && !last.contains(&start) {
                 return false;
             }
         }

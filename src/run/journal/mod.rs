@@ -8,15 +8,22 @@ mod lines;
 mod merge;
 mod reading;
 mod recorder;
+mod report;
+mod routes;
 mod siblings;
+mod status;
 mod writer;
 
 use super::runner::Record;
 use crate::{Error, JournalError};
 pub use automatic::set_aside;
+pub use ledger::Ledger;
 pub use merge::Journals;
 pub use recorder::{Journalling, Recorder, Request};
+pub use report::Report;
+pub use routes::Routes;
 pub use siblings::begun_with_split;
+pub use status::{ShardState, Status};
 use std::path::Path;
 
 /// Adds records to a sum. Real ones come nowhere near the limit.

@@ -69,7 +69,7 @@ impl<'a> Reading<'a> {
                 Some(Ok(header)) => {
                     seal = Some(header.subject.seal());
                     ending.header = Some(header.clone());
-                    self.add_section(Section { path: path.into(), header })?;
+                    self.add_section(Section { path: path.into(), header, seconds: 0.0 })?;
                     is_sound = true;
                 }
                 Some(Err(BadHeader::Version(version))) => {

@@ -6,9 +6,9 @@ use super::ledger::Ledger;
 use super::writer::Writer;
 use super::{io_error, refusal};
 use crate::board::Problem;
-use crate::method::{Part, Plan};
+use crate::method::{Part, Plan, Route};
 use crate::run::runner::Record;
-use crate::{Cancel, Error, Kernel, Method, Notice};
+use crate::{Cancel, Error, Method, Notice, Shard};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,7 +28,11 @@ pub struct Request<'a> {
     pub part: Part,
     /// A journal's own overrides it.
     pub method: Method,
-    pub kernel: Kernel,
+    /// That of its first records.
+    pub route: Route,
+    /// None for an audit, which keeps to its method, and takes a journal whose records disagree.
+    pub shard: Option<Shard>,
+    pub threads: usize,
     pub cancel: &'a Cancel,
 }
 
@@ -36,7 +40,7 @@ pub struct Recorder {
     /// The plan, and the records of earlier runs.
     pub ledger: Arc<Ledger>,
     /// Those of this run, if they may have to be written later or again.
-    records: Vec<Record>,
+    records: Vec<(Header, Vec<Record>)>,
     header: Header,
     pub is_automatic: bool,
     state: State,
@@ -80,21 +84,34 @@ impl Recorder {
         }
     }
 
-    fn new(ledger: Ledger, kernel: Kernel) -> Self {
-        let header = Header::new(&ledger.plan, kernel);
+    fn new(ledger: Ledger, request: &Request) -> Self {
+        let header = Header::new(&ledger.plan, request.route, request.shard, request.threads);
         Self { ledger: Arc::new(ledger), records: vec![], header, is_automatic: false, state: State::Off }
     }
 
-    fn afresh(&Request { problem, part, method, kernel, cancel }: &Request) -> Result<Self, Error> {
-        Ok(Self::new(Ledger::new(Plan::new(problem, part, method, cancel)?), kernel))
+    fn afresh(request: &Request) -> Result<Self, Error> {
+        let plan = Plan::new(request.problem, request.part, request.method, request.cancel)?;
+        Ok(Self::new(Ledger::new(plan), request))
     }
 
     fn resume(path: &Path, request: &Request, notify: Notify) -> Result<Self, Error> {
-        let (mut writer, found) = Writer::open(path, request.part, request.cancel, notify)?;
+        let (mut writer, mut found) = Writer::open(path, request.part, request.cancel, notify)?;
         check_problem(&writer, request.problem)?;
+        if let Some(ledger) = found.as_mut().filter(|_| request.shard.is_some()) {
+            ledger.settle(notify);
+            ledger.check_undisputed()?;
+        }
+        if let Some(other) =
+            found.as_ref().filter(|ledger| request.shard.is_none() && ledger.plan.method != request.method)
+        {
+            return Err(refusal(
+                path,
+                format!("is the journal of another count: {}", other.sections[0].header.subject.describe()),
+            ));
+        }
         let units = found.as_ref().map(|ledger| ledger.records().count());
         let recorder =
-            found.map_or_else(|| Self::afresh(request), |ledger| Ok(Self::new(ledger, request.kernel)))?;
+            found.map_or_else(|| Self::afresh(request), |ledger| Ok(Self::new(ledger, request)))?;
         // A part that is finished needs no header of this run.
         let is_finished = units == Some(recorder.ledger.plan.units.len());
         let header = writer.ending.header.clone().filter(|_| is_finished);
@@ -115,7 +132,7 @@ impl Recorder {
 
     /// The time that the records of this run took, added up.
     pub fn seconds(&self) -> f64 {
-        self.records.iter().map(|record| record.seconds).sum()
+        self.records.iter().flat_map(|(_, records)| records).map(|record| record.seconds).sum()
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -132,16 +149,31 @@ impl Recorder {
         self.settle(outcome, notify)
     }
 
-    /// Call it now and then even without records.
-    pub fn add(&mut self, new: &[Record], notify: Notify) -> Result<(), Error> {
-        if matches!(self.state, State::Off) {
+    pub fn add(&mut self, route: Route, new: &[Record], notify: Notify) -> Result<(), Error> {
+        if matches!(self.state, State::Off) || new.is_empty() {
             return Ok(());
         }
-        self.records.extend(new);
+        let header = self.header.by(route);
+        match self.records.iter_mut().find(|(known, _)| *known == header) {
+            Some((_, records)) => records.extend(new),
+            None => self.records.push((header.clone(), new.to_vec())),
+        }
+        self.write(|writer| writer.append(&header, new.iter().copied()), notify)
+    }
+
+    /// Call it now and then, so that the records reach the disk and stay there.
+    pub fn tend(&mut self, notify: Notify) -> Result<(), Error> {
+        self.write(Writer::keep_syncing, notify)
+    }
+
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut Writer) -> Result<(), Error>,
+        notify: Notify,
+    ) -> Result<(), Error> {
         let outcome = match &mut self.state {
             State::Writing(writer) if writer.is_disturbed() => self.mend(notify),
-            State::Writing(writer) if new.is_empty() => writer.keep_syncing(),
-            State::Writing(writer) => writer.append(&self.header, new.iter().copied()),
+            State::Writing(writer) => write(writer),
             _ => Ok(()),
         };
         self.settle(outcome, notify)
@@ -149,7 +181,7 @@ impl Recorder {
 
     /// Makes sure that the journal has every record, and releases it.
     pub fn close(&mut self, notify: Notify) -> Result<(), Error> {
-        self.add(&[], notify)?;
+        self.tend(notify)?;
         let State::Writing(writer) = &mut self.state else { return Ok(()) };
         let outcome = writer.sync();
         self.state = State::Closed(writer.path.clone());
@@ -197,18 +229,23 @@ impl Recorder {
         if found.as_ref().is_some_and(|ledger| ledger.sections[0].header.subject != self.header.subject) {
             return Err(refusal(path, "is the journal of another count"));
         }
-        let is_lacking = |record: &Record| {
-            found
-                .as_ref()
-                .and_then(|ledger| ledger.record(record.unit))
-                .is_none_or(|held| held.sum != record.sum)
-        };
         let mut added = 0;
-        for (header, records) in
-            self.ledger.by_writer().into_iter().chain([(&self.header, self.records.clone())])
-        {
-            writer.append(header, records.into_iter().filter(is_lacking).inspect(|_| added += 1))?;
+        let own = self.records.iter().map(|(header, records)| (header, records.clone()));
+        for (header, mut records) in self.ledger.by_writer().into_iter().chain(own) {
+            let routes = header.routes();
+            if let Some(found) = &found {
+                records.retain(|record| {
+                    !found
+                        .entries(record.unit)
+                        .any(|held| held.sum == record.sum && held.routes.contains(routes))
+                });
+            }
+            added += records.len();
+            if !records.is_empty() {
+                writer.append(header, records.into_iter())?;
+            }
         }
+        writer.append(&self.header, std::iter::empty())?;
         self.state = State::Writing(writer);
         Ok(added)
     }
