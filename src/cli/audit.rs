@@ -96,7 +96,7 @@ impl Args {
         let recorded = journals.units() - journals.missing().count();
         ensure!(recorded > 0, "the journals hold no record to audit");
         let mut findings = Findings { recorded, seed: audit.seed, ..Findings::default() };
-        let counter = self.engine.counter(&display)?.on_notice(|notice| {
+        let counter = self.engine.counter(&display, journals.board().size())?.on_notice(|notice| {
             display.tell(&notice);
             findings.note(notice);
         });

@@ -87,7 +87,7 @@ impl Args {
             self.shard = earlier.and_then(|journals| journals.shard());
         }
         let (boards, display) = (self.boards()?, self.engine.display());
-        let mut counter = self.engine.counter(&display)?;
+        let mut counter = self.engine.counter(&display, boards.last().map_or(0, Board::size))?;
         counter = self.time_limit.into_iter().fold(counter, Counter::deadline);
         // What a time limit cuts short must be saved, however soon that is.
         let delay = if self.time_limit.is_some() { Duration::ZERO } else { AUTOMATIC_JOURNAL_DELAY };

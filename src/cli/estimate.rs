@@ -61,7 +61,7 @@ impl Args {
         };
         let estimate = self
             .engine
-            .counter(&display)?
+            .counter(&display, self.n)?
             .method(self.method)
             .on_progress(watch)
             .estimate(&Board::new(self.n)?, allowed);

@@ -13,9 +13,9 @@ pub trait Products {
     fn sum(&mut self, unit: usize, kernel: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error>;
 }
 
-pub struct ProductWorker<'a, P> {
-    pub products: P,
-    pub kernel: Box<dyn Multiplier + 'a>,
+struct ProductWorker<'a, P> {
+    products: P,
+    kernel: Box<dyn Multiplier + 'a>,
 }
 
 /// `scalar` gives a unit's sum without the kernel.

@@ -162,10 +162,15 @@ impl<'a> Model<'a> {
         last < 2.0 * before
     }
 
+    /// The share of the placements that pruning leaves. Several tables have too few rows in common for it.
+    fn alive(&self) -> f64 {
+        if self.is_crowded() && self.shape.row_sets == 1 { 0.35 } else { 1.0 }
+    }
+
     /// The placements that the longest stored level has for each seed.
     fn peak_growth(&self) -> f64 {
         let stored = &self.census.growth[..self.shape.second.rows.saturating_sub(2)];
-        stored.iter().fold(1.0, |most, growth| f64::max(most, self.shape.needed * growth))
+        stored.iter().fold(1.0, |most, growth| f64::max(most, self.alive() * self.shape.needed * growth))
     }
 
     /// Those of one base in all the tables.
@@ -197,7 +202,7 @@ impl<'a> Model<'a> {
         };
         let batches = self.shape.bases.div_ceil(together) as f64;
         let bases = all_bases / batches;
-        let held = |queens: usize| needed * bases * seeds * growth[queens];
+        let held = |queens: usize| self.alive() * needed * bases * seeds * growth[queens];
         let passes = (bases * seeds * self.peak_growth() / MOST_HELD as f64).ceil().max(1.0);
         let filter = |queens: usize| {
             let links = passes * needed * sets[queens] * queens as f64;

@@ -90,16 +90,13 @@ impl Table<'_> {
     ) -> [u128; MOST_TERMS] {
         let [own, other] = [self, stored].map(|table| table.layout.peak.most);
         let fits_32_bits = u64::from(own) * u64::from(other) * matches.len() as u64 <= u32::MAX.into();
+        let is_small = own.max(other) < SATURATED;
         match stored.layout.terms {
-            16 if own.max(other) < SATURATED && fits_32_bits => {
+            16 if is_small && fits_32_bits => {
                 self.small_dot::<S, u32, 16>(simd, base, first_term, stored, matches)
             }
-            16 if own.max(other) < SATURATED => {
-                self.small_dot::<S, u64, 16>(simd, base, first_term, stored, matches)
-            }
-            8 if own.max(other) < SATURATED => {
-                self.small_dot::<S, u64, 8>(simd, base, first_term, stored, matches)
-            }
+            16 if is_small => self.small_dot::<S, u64, 16>(simd, base, first_term, stored, matches),
+            8 if is_small => self.small_dot::<S, u64, 8>(simd, base, first_term, stored, matches),
             terms => {
                 let mut sums = [0; MOST_TERMS];
                 for found in matches {

@@ -25,7 +25,7 @@ pub struct Filler<S: Simd> {
     free: [Packed; MOST_ROWS],
     slots: Slots,
     dense: Dense<S>,
-    sparse: Box<Sparse>,
+    sparse: Option<Box<Sparse>>,
 }
 
 /// A slab, with the labels that are wanted, and the band of bases that it meets.
@@ -44,7 +44,7 @@ impl<S: Simd> Filler<S> {
             free: [Packed(0); _],
             slots: Slots::new(),
             dense: Dense::new(),
-            sparse: bytemuck::zeroed_box(),
+            sparse: None,
         }
     }
 
@@ -151,9 +151,10 @@ impl<S: Simd> Filler<S> {
         let codes = self.probes[2].codes();
         let slots = vectorised!(simd, self.slots.fill::<S, WIDTH>(simd, planes, rows, &self.free));
         if is_sparse {
+            let sparse = self.sparse.get_or_insert_with(bytemuck::zeroed_box);
             vectorised!(simd, {
                 let (counts, lines) = table.lines(first_base, labels);
-                self.sparse.add::<S, PAIRS, WIDTH>(simd, slots, codes, &lines, counts)
+                sparse.add::<S, PAIRS, WIDTH>(simd, slots, codes, &lines, counts)
             });
         } else {
             let hits = vectorised!(simd, self.dense.count::<PAIRS, WIDTH>(simd, slots, codes));
