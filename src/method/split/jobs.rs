@@ -267,7 +267,8 @@ impl<'a> SplitProducts<'a> {
 impl Products for SplitProducts<'_> {
     fn sum(&mut self, unit: usize, kernel: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error> {
         let n = self.split.problem.size();
-        if let Some(rows) = white_rows(&self.split.problem).filter(|_| n % 2 == 0 && n >= Ring::FASTEST_FROM)
+        if let Some(rows) =
+            white_rows(&self.split.problem).filter(|_| n.is_multiple_of(2) && n >= Ring::FASTEST_FROM)
         {
             debug_assert_eq!(self.split.units, 1);
             return if self.split.unit(unit).live_terms().count() == 0 {

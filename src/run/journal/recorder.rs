@@ -50,7 +50,7 @@ enum State {
     Off,
     /// For an automatic journal, which the count may be too short to need.
     Waiting(PathBuf),
-    Writing(Writer),
+    Writing(Box<Writer>),
     Closed(PathBuf),
 }
 
@@ -119,13 +119,14 @@ impl Recorder {
         if let Some(units) = units {
             notify(Notice::Resuming { path: path.into(), method: recorder.ledger.plan.method, units });
         }
-        Ok(Self { state: State::Writing(writer), ..recorder })
+        Ok(Self { state: State::Writing(writer.into()), ..recorder })
     }
 
     /// The file that holds all its records, if one does.
     pub fn path(&self) -> Option<&Path> {
         match &self.state {
-            State::Writing(Writer { path, .. }) | State::Closed(path) => Some(path),
+            State::Writing(writer) => Some(&writer.path),
+            State::Closed(path) => Some(path),
             State::Off | State::Waiting(_) => None,
         }
     }
@@ -201,9 +202,9 @@ impl Recorder {
 
     /// Writes again what the journal has lost. If something else has taken its place, the records go beside that.
     fn mend(&mut self, notify: Notify) -> Result<(), Error> {
-        let State::Writing(Writer { path, .. }) = std::mem::replace(&mut self.state, State::Off) else {
-            return Ok(());
-        };
+        let Some(path) = self.path().map(PathBuf::from) else { return Ok(()) };
+        // Its lock must go before the file is opened again.
+        self.state = State::Off;
         match self.catch_up(&path, notify) {
             Ok(0) => Ok(()),
             Ok(units) => {
@@ -246,7 +247,7 @@ impl Recorder {
             }
         }
         writer.append(&self.header, std::iter::empty())?;
-        self.state = State::Writing(writer);
+        self.state = State::Writing(writer.into());
         Ok(added)
     }
 }

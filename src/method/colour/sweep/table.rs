@@ -101,7 +101,8 @@ impl Table {
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, line: impl Fn(usize) -> [u8; 16], mut take: impl FnMut(usize, S::Vector)) {
     let mut halves = [[simd.zero(); 8]; 2];
-    for first in 0..8 {
+    let [lows, highs] = &mut halves;
+    for (first, (low, high)) in lows.iter_mut().zip(highs).enumerate() {
         let mut vectors = [simd.zero(); 2];
         for (which, vector) in vectors.iter_mut().enumerate() {
             let mut pieces = [[0; 16]; 4];
@@ -110,7 +111,7 @@ pub fn transpose<S: Simd>(simd: S, line: impl Fn(usize) -> [u8; 16], mut take: i
             }
             *vector = simd.join_pieces(pieces);
         }
-        [halves[0][first], halves[1][first]] = simd.interleave_u8(vectors[0], vectors[1]);
+        [*low, *high] = simd.interleave_u8(vectors[0], vectors[1]);
     }
     for (half, &vectors) in halves.iter().enumerate() {
         for (index, &vector) in simd.transpose_u16(vectors).iter().enumerate() {
