@@ -15,6 +15,7 @@ if [[ ! -e $cache/vmlinuz ]]; then
     mv "$cache/kernel" "$cache/vmlinuz"
 fi
 
+kernels=${NQUEENS_EXPECTED_KERNELS:-}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"/root/{bin,proc,dev,tmp} "$work/disc"
@@ -26,7 +27,7 @@ cat >"$work/root/init" <<INIT
 #!/bin/busybox sh
 /bin/busybox mount -t proc proc /proc
 /bin/busybox mount -t devtmpfs dev /dev
-NQUEENS_EXPECTED_KERNELS=${NQUEENS_EXPECTED_KERNELS@Q} /program ${@@Q}
+NQUEENS_EXPECTED_KERNELS=${kernels@Q} /program ${@@Q}
 echo "exit status \$?"
 /bin/busybox dmesg | /bin/busybox grep traps:
 /bin/busybox sleep 1
