@@ -77,16 +77,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self) -> Result<()> {
+        let mut journalled = None;
         if self.shard.is_none() && !self.unique && !self.by_column {
             // Whatever is wrong with the journal, the count says it.
-            let earlier = self
-                .journal
-                .as_ref()
-                .filter(|path| path.is_file())
-                .and_then(|path| Journals::read(&[path], drop).ok());
-            self.shard = earlier.and_then(|journals| journals.shard());
+            let path = self.journal.as_ref().filter(|path| path.is_file());
+            if let Some(journals) = path.and_then(|path| Journals::read(&[path], drop).ok()) {
+                self.shard = journals.shard();
+                journalled = Some(journals.board());
+            }
         }
-        let (boards, display) = (self.boards()?, self.engine.display());
+        let boards = self.boards(journalled)?;
+        let display = self.engine.display();
         let mut counter = self.engine.counter(&display, boards.last().map_or(0, Board::size))?;
         counter = self.time_limit.into_iter().fold(counter, Counter::deadline);
         // What a time limit cuts short must be saved, however soon that is.
@@ -122,7 +123,8 @@ impl Args {
         printer.finish()
     }
 
-    fn boards(&self) -> Result<Vec<Board>> {
+    /// `journalled` is the journal's board, if that has been read already.
+    fn boards(&self, journalled: Option<Board>) -> Result<Vec<Board>> {
         let is_plain = self.constraints.is_empty() && self.white_rows.is_none();
         let mut board = match (&self.sizes, &self.journal) {
             (Some(Sizes::Range(_)), _) if !is_plain || self.journal.is_some() || self.by_column => {
@@ -134,7 +136,10 @@ impl Args {
                 return Ok(sizes.clone().map(Board::new).collect::<Result<_, _>>()?);
             }
             (Some(Sizes::One(n)), _) => self.constraints.board(Some(*n))?,
-            (None, Some(path)) if is_plain => Journals::read(&[path], drop)?.board(),
+            (None, Some(path)) if is_plain => match journalled {
+                Some(board) => board,
+                None => Journals::read(&[path], drop)?.board(),
+            },
             (None, _) => self.constraints.board(None)?,
         };
         self.white_rows.map_or(Ok(()), |rows| board.keep_white_rows(rows))?;

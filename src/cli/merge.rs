@@ -146,7 +146,8 @@ impl Args {
     }
 
     fn what_is_missing(&self, journals: &Journals, status: &Status, summary: &Summary) -> String {
-        let (units, missing) = (journals.units(), journals.missing().count());
+        let units = journals.units();
+        let missing = status.missing_units;
         let named: Vec<String> =
             journals.missing().take(MOST_UNITS_NAMED).map(|unit| unit.to_string()).collect();
         let shards = match status.shards.len() {
@@ -168,7 +169,7 @@ impl Args {
              {shards}to finish, run the unfinished shards again with their own journals, or {finish}",
             units - missing,
             percent(status.done),
-            rounded(journals.core_seconds() / 3600.0),
+            rounded(status.core_seconds / 3600.0),
             named.join(", "),
             if missing > named.len() { ", ..." } else { "" },
         )

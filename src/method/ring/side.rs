@@ -1,5 +1,6 @@
 //! Sides on a ring, and the symmetry rules that are stated in them.
 
+use crate::board::Lines;
 use std::cmp::Ordering;
 
 /// The lines of one parity that class A takes: bit `j` is line `2j`, or line `2j + 1`.
@@ -54,7 +55,7 @@ impl Circle {
     }
 
     pub fn reversed(&self, side: Side) -> Side {
-        Side(side.0.reverse_bits().unbounded_shr(32 - self.len as u32))
+        Side(Lines(side.0.into()).mirrored(self.len).0 as u32)
     }
 
     /// The same for all sides that a symmetry can exchange.

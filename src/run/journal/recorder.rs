@@ -97,17 +97,16 @@ impl Recorder {
     fn resume(path: &Path, request: &Request, notify: Notify) -> Result<Self, Error> {
         let (mut writer, mut found) = Writer::open(path, request.part, request.cancel, notify)?;
         check_problem(&writer, request.problem)?;
-        if let Some(ledger) = found.as_mut().filter(|_| request.shard.is_some()) {
-            ledger.settle(notify);
-            ledger.check_undisputed()?;
-        }
-        if let Some(other) =
-            found.as_ref().filter(|ledger| request.shard.is_none() && ledger.plan.method != request.method)
-        {
-            return Err(refusal(
-                path,
-                format!("is the journal of another count: {}", other.sections[0].header.subject.describe()),
-            ));
+        match &mut found {
+            Some(ledger) if request.shard.is_some() => {
+                ledger.settle(notify);
+                ledger.check_undisputed()?;
+            }
+            Some(other) if other.plan.method != request.method => {
+                let count = other.sections[0].header.subject.describe();
+                return Err(refusal(path, format!("is the journal of another count: {count}")));
+            }
+            _ => {}
         }
         let units = found.as_ref().map(|ledger| ledger.records().count());
         let recorder =
