@@ -1,10 +1,11 @@
 //! The sweep, for small tables. It tests pairs of whole quarters, 512 at a step.
 //!
 //! `lanes` holds the second quarters and `probes` the first, both from a `listing`. `fill` makes them meet through `slots`, and `dense` or
-//! `sparse` takes the hits to a `table`.
+//! `sparse` takes the hits to a `table`. `join` multiplies two tables.
 
 mod dense;
 mod fill;
+mod join;
 mod lanes;
 mod listing;
 mod probes;
@@ -17,13 +18,14 @@ use super::lattice::Lattice;
 use super::tuning::SweepTuning;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
-use crate::{Cancel, Error};
+use crate::Error;
 use fill::Filler;
 pub use fill::MOST_ROWS;
 use lanes::Lanes;
 pub use lanes::SLAB;
 use listing::Listing;
-use table::{SATURATED, Table, transpose};
+use table::Table;
+use join::{Factor, Joiner};
 
 /// The most bases that are swept together.
 pub const BAND: usize = 256;
@@ -38,8 +40,7 @@ pub struct Sweep<S: Simd> {
     /// The seeds first, and room to work in.
     listings: Vec<Listing>,
     tables: [Table; 2],
-    /// Sixteen lines of the second table, transposed.
-    strip: Vec<u8>,
+    joiner: Joiner<S>,
 }
 
 impl<S: Simd> Sweep<S> {
@@ -51,7 +52,7 @@ impl<S: Simd> Sweep<S> {
             bases: [None, None],
             listings: vec![Listing::default(), Listing::default()],
             tables: Default::default(),
-            strip: vec![],
+            joiner: Joiner::new(),
         }
     }
 
@@ -84,7 +85,14 @@ impl<S: Simd> Sweep<S> {
         for term in
             (0..jobs[0].terms.len()).filter(|&term| jobs.iter().all(|job| job.terms[term] != [None; 2]))
         {
-            sum += vectorised!(self.simd, self.join(jobs, term, join, pace.cancel))?;
+            pace.cancel.check()?;
+            let factors = [0, 1].map(|own| {
+                debug_assert!(jobs[own].terms[term][1].is_none());
+                let row_sets = &self.lanes[own].as_ref().expect("both have been filled").row_sets;
+                let row_set = row_sets.iter().position(|&set| Some(set) == jobs[own].terms[term][0]);
+                Factor { job: jobs[own], table: &self.tables[own], row_set: row_set.expect("the lanes serve the job") }
+            });
+            sum += vectorised!(self.simd, self.joiner.sum(self.simd, &factors, term, join));
         }
         Ok(sum)
     }
@@ -98,72 +106,5 @@ impl<S: Simd> Sweep<S> {
         let [seeds, spare] = self.listings.first_chunk_mut().expect("there are two at least");
         let rows: Vec<_> = job.first_rows.iter().collect();
         vectorised!(self.simd, seeds.fill(self.simd, spare, &rows, lattice, job.bases.len()))
-    }
-
-    /// ```text
-    /// for target in the first job's: for base in the first job's:
-    ///     sum += first[target][base] * second[base][target] * weight(base, target)
-    /// ```
-    #[inline(always)]
-    fn join(
-        &mut self,
-        jobs: [&Job; 2],
-        term: usize,
-        join: &Crosswise,
-        cancel: &Cancel,
-    ) -> Result<u128, Error> {
-        let simd = self.simd;
-        let [first, second] = [0, 1].map(|own| {
-            debug_assert!(jobs[own].terms[term][1].is_none());
-            let row_sets = &self.lanes[own].as_ref().expect("both have been filled").row_sets;
-            let row_set = row_sets.iter().position(|&set| Some(set) == jobs[own].terms[term][0]);
-            self.tables[own].of_row_set(row_set.expect("the lanes serve the job"))
-        });
-        let width = self.tables[0].width;
-        let is_saturated = self.tables.iter().any(|table| table.is_saturated);
-        let second: &[[u8; 16]] = bytemuck::cast_slice(second);
-        let pieces_per_line = self.tables[1].stride / 16;
-        self.strip.resize(16 * width, 0);
-        // By base. A byte's square, times the targets, fits.
-        let mut products = vec![0u32; width];
-        let mut sum = 0;
-        let mut groups = join.alike_targets.iter().peekable();
-        for (target, own) in
-            first.chunks_exact(self.tables[0].stride).take(self.tables[0].targets).enumerate()
-        {
-            if target % 16 == 0 {
-                cancel.check()?;
-                for base in (0..width).step_by(S::BYTES) {
-                    let lines = &second[base * pieces_per_line + target / 16..];
-                    transpose(
-                        simd,
-                        #[inline(always)]
-                        |line| lines[line * pieces_per_line],
-                        #[inline(always)]
-                        |line, vector| simd.store(vector, &mut self.strip[line * width + base..]),
-                    );
-                }
-            }
-            let own = &own[..width];
-            let other = &self.strip[target % 16 * width..][..width];
-            for ((product, &own), &other) in products.iter_mut().zip(own).zip(other) {
-                *product += u32::from(u16::from(own) * u16::from(other));
-            }
-            if is_saturated {
-                for base in (0..width).filter(|&base| own[base].max(other[base]) == SATURATED) {
-                    let exact = jobs[0].count(base, target, term) * jobs[1].count(target, base, term);
-                    products[base] -= u32::from(own[base]) * u32::from(other[base]);
-                    sum += exact * u128::from((join.weight)(base, target, term));
-                }
-            }
-            if groups.next_if(|targets| targets.end == target + 1).is_some() {
-                for bases in &join.alike_bases {
-                    let products: u64 = products[bases.clone()].iter().copied().map(u64::from).sum();
-                    sum += u128::from(products) * u128::from((join.weight)(bases.start, target, term));
-                }
-                products.fill(0);
-            }
-        }
-        Ok(sum)
     }
 }

@@ -8,7 +8,7 @@ use crate::simd::Simd;
 use std::ops::Range;
 
 /// The filter takes this many probes a step.
-const STRIDE: usize = 8;
+const STRIDE: usize = 16;
 
 /// A placement's columns, in the form of its slots, and a probe's base. The codes of its queens add up to it by OR.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -117,20 +117,27 @@ impl Probes {
         let queens = simd.load(&[queens; STRIDE]);
         let steps = all.diagonals.as_chunks::<STRIDE>().0.iter().zip(all.codes.as_chunks::<STRIDE>().0);
         let (kept_diagonals, kept_codes) = (&mut self.diagonals[..], &mut self.codes[..]);
+        let lanes = S::BYTES / size_of::<Diagonals>();
         let mut kept = 0;
         for ((diagonals, codes), mark) in steps.zip(&mut self.marks[..all.len / STRIDE + 1]) {
-            *mark = [kept as u32, 0];
-            for part in 0..STRIDE * 8 / S::BYTES {
-                let first = part * S::BYTES / 8;
-                let diagonals = simd.load(&diagonals[first..]);
+            let mut packed = [([simd.zero(); 2], 0); STRIDE / 2];
+            let packed = &mut packed[..STRIDE / lanes];
+            let mut bits = 0;
+            for (part, packed) in packed.iter_mut().enumerate() {
+                let diagonals = simd.load(&diagonals[part * lanes..]);
                 let spared = simd.disjoint_u64(diagonals, queens);
-                simd.store(simd.pack_u64(simd.load(&codes[first..]), spared), &mut kept_codes[kept..]);
-                if DEEPER {
-                    simd.store(simd.pack_u64(diagonals, spared), &mut kept_diagonals[kept..]);
-                }
-                kept += spared.count_ones() as usize;
-                mark[1] |= u32::from(spared) << first;
+                let codes = simd.load(&codes[part * lanes..]);
+                *packed = ([simd.pack_u64(codes, spared), simd.pack_u64(diagonals, spared)], u32::count_ones(bits));
+                bits |= u32::from(spared) << (part * lanes);
             }
+            let room = &mut kept_codes[kept..][..STRIDE];
+            packed.iter().for_each(|&([codes, _], at)| simd.store(codes, &mut room[at as usize..]));
+            if DEEPER {
+                let room = &mut kept_diagonals[kept..][..STRIDE];
+                packed.iter().for_each(|&([_, diagonals], at)| simd.store(diagonals, &mut room[at as usize..]));
+            }
+            *mark = [kept as u32, bits];
+            kept += bits.count_ones() as usize;
         }
         self.len = self.kept_before(all.len as u32) as usize;
     }

@@ -1,4 +1,4 @@
-//! The sweep's tables of bytes, and their product.
+//! The sweep's tables of bytes.
 
 use super::dense::Hits;
 use super::lanes::{Label, QUADS};
