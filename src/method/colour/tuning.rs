@@ -244,7 +244,7 @@ impl<'a> Model<'a> {
             false => bases * (probes(depth) * (3.8 + 0.9 * pairs) * vectors + 5.0 + 21.0 * vectors),
         };
         let slots = bands * 17.0 * (first.rows * first.width) as f64;
-        let hits = if is_sparse { 70.0 * self.hits() * self.cells() * bases } else { 0.0 };
+        let hits = if is_sparse { 120.0 * self.hits() * self.cells() * bases } else { 0.0 };
         let runs = if is_sparse { 0.0 } else { 15.0 };
         let filters = heads * (bases * (1.3 * probes(depth.saturating_sub(1)) + runs) + 500.0 * bands);
         let seeding = 2e4 + bases * (200.0 + 10.0 * seeds);
