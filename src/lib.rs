@@ -38,7 +38,7 @@ pub use error::{Error, JournalError};
 pub use method::Method;
 pub use run::{
     Audit, AuditReport, Classes, Count, Counter, Difference, Estimate, Journals, Notice, Progress, Report,
-    Shard, ShardState, Standing, Status, Work, available_cpus,
+    Shard, ShardState, Standing, Status, UnitCounter, Units, Work, available_cpus, published_total,
 };
 pub use simd::Kernel;
 pub use solutions::{

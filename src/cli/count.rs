@@ -3,10 +3,11 @@
 use super::board::Constraints;
 use super::engine::Engine;
 use super::exit::usage;
-use super::output::{self, Format, duration, print};
+use super::output::{self, Format, print};
 use super::progress::Display;
 use super::totals::{Printer, Total};
 use super::values::{self, Sizes};
+use crate::words::duration;
 use anyhow::Result;
 use n_queens::{Board, Counter, Error, Journals, Method, Notice, Shard, Work};
 use std::path::PathBuf;

@@ -1,8 +1,9 @@
 //! `nqueens estimate`.
 
 use super::engine::Engine;
-use super::output::{self, Format, duration, print, rounded};
+use super::output::{self, Format, print};
 use super::values;
+use crate::words::{duration, rounded};
 use n_queens::{Board, Method};
 use std::time::Duration;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};

@@ -1,10 +1,11 @@
 //! `nqueens merge`.
 
 use super::exit::Failure;
-use super::output::{self, Format, print, rounded, shell_word};
+use super::output::{self, Format, print, shell_word};
 use super::progress::Display;
 use super::saving::Output;
 use super::status::{Summary, percent, shortened};
+use crate::words::rounded;
 use anyhow::Result;
 use n_queens::{Journals, Report, Status};
 use std::collections::BTreeSet;

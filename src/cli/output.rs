@@ -31,25 +31,16 @@ pub fn csv<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<String> {
 
 /// Columns aligned to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
-    };
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[column] = widths[column].max(cell.chars().count());
+    }
     let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column)));
+        let cells =
+            row.iter().zip(&widths).map(|(cell, width)| " ".repeat(width - cell.chars().count()) + cell);
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
-}
-
-pub fn duration(seconds: f64) -> String {
-    let units = [(3.15576e7, "years"), (86400.0, "days"), (3600.0, "h"), (60.0, "min")];
-    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
-    format!("{} {unit}", rounded(seconds / size))
-}
-
-/// Three significant digits, or all the whole ones.
-pub fn rounded(value: f64) -> String {
-    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize * usize::from(value > 0.0))
 }
 
 /// A path as one word of a shell command.
@@ -82,15 +73,6 @@ pub fn judge(n: usize, standing: Standing, journals: &[impl AsRef<Path>]) -> &'s
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn durations_read_well_at_every_scale() {
-        let texts = [0.0, 0.01234, 7.0, 119.0, 600.0, 9000.0, 1e6, 1e10].map(duration);
-        assert_eq!(
-            texts,
-            ["0 s", "0.0123 s", "7.00 s", "119 s", "10.0 min", "2.50 h", "11.6 days", "317 years"]
-        );
-    }
 
     #[test]
     fn a_path_in_a_suggested_command_stays_one_word() {

@@ -1,6 +1,6 @@
 //! Progress on standard error: a bar on a terminal, and an occasional line elsewhere.
 
-use super::output::duration;
+use crate::words::duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use n_queens::{Notice, Progress};
 use std::cell::{Cell, RefCell};

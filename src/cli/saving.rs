@@ -1,6 +1,7 @@
 //! Writing a result to a file without destroying anything else.
 
 use super::exit::usage;
+use super::output::print;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::{Read, Write};
@@ -45,6 +46,9 @@ impl Output<'_> {
     }
 
     fn write(&self, text: &str, is_whole: bool) -> Result<()> {
+        if self.is_stdout() {
+            return print(text);
+        }
         if self.is_stream() {
             return Ok(File::options().append(true).open(self.path)?.write_all(text.as_bytes())?);
         }
@@ -67,9 +71,15 @@ impl Output<'_> {
         Ok(())
     }
 
+    pub fn is_stdout(&self) -> bool {
+        ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| self.path == *name)
+    }
+
     /// A pipe, a device, or a file that the shell has opened.
     fn is_stream(&self) -> bool {
-        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| self.path.starts_with(name))
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|name| self.path.starts_with(name))
             || self.path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
     }
 

@@ -2,11 +2,13 @@
 
 use super::board::open_text;
 use super::exit::usage;
-use super::output::{self, Format, duration, print};
+use super::output::{self, print};
 use super::saving::Output;
 use super::{scale_table, signals, values};
-use crate::scaling::{self, Bench, Machine, Results, Series};
+use crate::scaling::{self, Bench, Comparison, Machine, Pinning, Results, Rounds, SCORE_TIME, Series};
+use crate::words::{counted, duration};
 use anyhow::{Context, Result};
+use indicatif::ProgressBar;
 use n_queens::{Error, Kernel, Method};
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -16,9 +18,19 @@ use std::path::{Path, PathBuf};
 const LARGEST_BOARD: usize = 28;
 const LARGEST_SAVED_FILE: u64 = 64 << 20;
 
-/// Benchmark how counting scales with the number of threads
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+/// Score this machine, or benchmark how counting scales with the number of threads
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  nqueens scale --score --output mine.json
   nqueens scale
   nqueens scale 16 --method bitboard --threads 1..2 --format json --output a.json --plot a.svg
   nqueens scale --compare a.json b.json --plot both.svg")]
@@ -26,6 +38,10 @@ pub struct Args {
     /// The board size [default: the smallest whose widest run lasts half a second]
     #[arg(value_parser = values::number(0..=LARGEST_BOARD), allow_negative_numbers = true)]
     n: Option<usize>,
+
+    /// Time the same fixed work as on any other machine, on one thread and on all, in under a minute
+    #[arg(long, conflicts_with_all = ["n", "runs", "warmup", "weak"])]
+    score: bool,
 
     /// Thread counts, as 1,2,4 or 1..16; 1 is always measured [default: powers of two, the cores and the CPUs]
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', value_parser = values::thread_span)]
@@ -51,13 +67,13 @@ pub struct Args {
     #[arg(long)]
     weak: bool,
 
-    /// Bind each thread to a CPU, taking physical cores before their siblings (Linux only)
+    /// Bind each thread to a CPU, taking fast cores, then slower ones, then their siblings (Linux only)
     #[arg(long)]
     pin: bool,
 
-    /// Measure nothing, and show these saved JSON results together
+    /// Measure nothing, and rank these saved JSON results by speed
     #[arg(long, value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["n", "threads", "method", "kernel", "runs", "warmup", "weak", "pin"])]
+    #[arg(conflicts_with_all = ["n", "score", "threads", "method", "kernel", "runs", "warmup", "weak", "pin"])]
     compare: Vec<PathBuf>,
 
     /// How to write the results [default: text, or what the ending of --output says]
@@ -68,7 +84,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Draw speed-up and efficiency in this SVG file
+    /// Draw speed, speed-up and efficiency in this SVG file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 
@@ -80,25 +96,39 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.check_outputs()?;
-        let series = match self.compare.as_slice() {
-            [] => vec![Series::new(None, self.measure()?)],
-            paths => paths
-                .iter()
-                .map(|path| load(path).with_context(|| path.display().to_string()))
-                .collect::<Result<_>>()?,
-        };
+        let mut series = vec![];
+        for path in &self.compare {
+            series.extend(load(path).with_context(|| path.display().to_string())?);
+        }
+        if self.compare.is_empty() {
+            series.push(Series::new(None, self.measure()?));
+        }
+        let comparison = &Comparison::new(series);
+        let series = &comparison.series;
         let text = match self.format() {
-            Format::Text => scale_table::text(&series),
-            Format::Csv => scale_table::csv(&series)?,
+            Format::Text => scale_table::text(comparison),
+            Format::Markdown => scale_table::markdown(comparison),
+            Format::Csv => scale_table::csv(comparison)?,
             Format::Json if self.compare.is_empty() => output::json(&series[0])?,
-            Format::Json => output::json(&series)?,
+            Format::Json => output::json(series)?,
         };
         // Each of the three is tried, so that one failure does not lose the measurements.
         let is_whole = !self.compare.is_empty() || !series[0].results.interrupted;
         let saved = self.output().map(|output| output.save(&text, is_whole));
-        let drawn = self.plot().map(|plot| plot.save(&scaling::chart(&series)?, is_whole));
-        let printed = print(if matches!(saved, Some(Ok(()))) { scale_table::text(&series) } else { text });
-        series.iter().flat_map(Series::warnings).for_each(|warning| note!("warning: {warning}"));
+        let drawn = self.plot().map(|plot| plot.save(&scaling::chart(comparison)?, is_whole));
+        let takes_stdout = |output: Option<Output>| output.is_some_and(|output| output.is_stdout());
+        let shown = match saved {
+            Some(Ok(())) if takes_stdout(self.output()) || takes_stdout(self.plot()) => String::new(),
+            Some(Ok(())) => scale_table::text(comparison),
+            _ => text,
+        };
+        let printed = print(&shown);
+        let caveat = comparison.caveat().filter(|caveat| !shown.contains(caveat));
+        series
+            .iter()
+            .flat_map(Series::warnings)
+            .chain(caveat)
+            .for_each(|warning| note!("warning: {warning}"));
         saved.into_iter().chain(drawn).chain([printed]).collect::<Result<()>>()?;
         if is_whole { Ok(()) } else { Err(Error::Cancelled.into()) }
     }
@@ -111,8 +141,8 @@ impl Args {
     fn output(&self) -> Option<Output<'_>> {
         let path = self.output.as_ref()?;
         Some(match self.format() {
-            Format::Text => {
-                Output { path, kind: "table of `nqueens scale`", is_of_kind: scale_table::is_text }
+            Format::Text | Format::Markdown => {
+                Output { path, kind: "table of `nqueens scale`", is_of_kind: scale_table::is_table }
             }
             Format::Csv => {
                 Output { path, kind: "CSV file of `nqueens scale`", is_of_kind: scale_table::is_csv }
@@ -146,45 +176,68 @@ impl Args {
                 real => taken.extend(real),
             }
         }
+        let is_svg =
+            |path: &&PathBuf| path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
+        if let Some(path) = self.plot.iter().find(|path| !is_svg(path)) {
+            let [path, svg] = [path, &path.with_extension("svg")].map(|path| path.display().to_string());
+            return Err(usage(format!("--plot draws only SVG, which {path} is not named as; try {svg}")));
+        }
         Ok(())
     }
 
     fn measure(&self) -> Result<Results> {
         let machine = Machine::detect();
-        let ladder = scaling::ladder(self.threads.iter().cloned().flatten(), &machine);
-        let cpus = self.pin.then(scaling::cpus_by_core).transpose()?;
-        let Self { method, kernel, weak, runs, warmup, .. } = *self;
+        let ladder = match &self.threads[..] {
+            [] if self.score => scaling::ladder([machine.logical_cpus]),
+            [] => machine.ladder(),
+            asked => scaling::ladder(asked.iter().cloned().flatten()),
+        };
         let bench = Bench {
             machine,
             ladder,
-            method,
-            kernel,
-            weak,
-            cpus,
-            runs,
-            warmup,
+            method: self.method,
+            kernel: self.kernel,
+            pinning: self.pin.then(Pinning::new).transpose()?,
             cancel: signals::cancel_on_signals()?,
         };
-        let (n, seconds) = bench.plan(self.n, LARGEST_BOARD)?;
-        note!(
-            "n = {n}, {} thread counts, {} runs of each: this should take about {}",
-            bench.ladder.len(),
-            warmup + runs,
-            duration(seconds)
-        );
-        let bar =
-            if self.quiet { indicatif::ProgressBar::hidden() } else { indicatif::ProgressBar::no_length() };
-        bar.set_length((bench.ladder.len() * (warmup + runs)) as u64);
-        let results = bench.measure(n, || bar.inc(1));
+        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        let results = if self.score { self.score(&bench, &bar) } else { self.climb(&bench, &bar) };
         bar.finish_and_clear();
         results
     }
+
+    fn score(&self, bench: &Bench, bar: &ProgressBar) -> Result<Results> {
+        if bench.ladder.len() > 2 {
+            return Err(usage("a score has one thread count beside 1, so give --threads a single number"));
+        }
+        note!("this should take about {}", duration(SCORE_TIME.as_secs_f64()));
+        bar.set_length(SCORE_TIME.as_secs());
+        bench.score(|elapsed| bar.set_position(elapsed.as_secs()))
+    }
+
+    fn climb(&self, bench: &Bench, bar: &ProgressBar) -> Result<Results> {
+        let rounds = Rounds { weak: self.weak, runs: self.runs, warmup: self.warmup };
+        let (n, seconds) = bench.plan(self.n, LARGEST_BOARD, rounds)?;
+        let runs = self.warmup + self.runs;
+        note!(
+            "n = {n}, {}, {} of each: this should take about {}",
+            counted(bench.ladder.len(), "thread count"),
+            counted(runs, "run"),
+            duration(seconds)
+        );
+        bar.set_length((bench.ladder.len() * runs) as u64);
+        bench.measure(n, rounds, || bar.inc(1))
+    }
 }
 
-fn load(path: &Path) -> Result<Series> {
+fn load(path: &Path) -> Result<Vec<Series>> {
     let mut text = String::new();
     if open_text(path)?.take(LARGEST_SAVED_FILE + 1).read_to_string(&mut text)? as u64 > LARGEST_SAVED_FILE {
         return Err(usage("over 64 MiB is too large for a scaling result"));
     }
-    Ok(Series::new(Some(&path.with_extension("").to_string_lossy()), Results::parse(&text)?))
+    let stem = path.with_extension("");
+    let series = |(name, results): (Option<String>, Results)| {
+        Series::new(Some(name.as_deref().unwrap_or(&stem.to_string_lossy())), results)
+    };
+    Ok(Results::parse(&text)?.into_iter().map(series).collect())
 }

@@ -1,55 +1,187 @@
-//! Scaling results as a table or as CSV.
+//! Scaling results as text, as Markdown or as CSV.
 
-use super::output::{self, rounded};
-use crate::scaling::{Series, Summary};
+use super::output;
+use crate::scaling::{Comparison, Series, Summary};
+use crate::words::{counted, duration, rounded};
 
-const HEADING: [&str; 9] =
-    ["threads", "median s", "spread", "speed-up", "efficiency", "serial", "idle", "runs", ""];
+type Table = Vec<Vec<String>>;
+type Column = (&'static str, fn(&Summary) -> String);
 
-/// Whether `text` wrote this, and nobody has added to it.
-pub fn is_text(saved: &str) -> bool {
-    let is_heading = |line: &&str| HEADING[..5].iter().all(|word| line.contains(word));
-    let mut rows = saved.lines().skip_while(|line| line.contains("n = "));
-    rows.next().as_ref().is_some_and(is_heading) && rows.all(|row| row.contains('%'))
+const SPEED_NOTE: &str = "Speeds and scores are in million solutions a second.";
+
+const COLUMNS: [Column; 11] = [
+    ("threads", |row| row.threads.to_string()),
+    ("median s", |row| rounded(row.median_seconds)),
+    ("spread", |row| percent(row.deviation_seconds.map(|deviation| deviation / row.median_seconds))),
+    ("speed", |row| rounded(row.speed)),
+    ("speed-up", |row| {
+        format!(
+            "{:.2}{}",
+            row.speedup,
+            row.speedup_error.map_or(String::new(), |error| format!(" ± {error:.2}"))
+        )
+    }),
+    ("efficiency", |row| percent(Some(row.efficiency))),
+    ("serial", |row| percent(row.serial_fraction)),
+    ("idle", |row| percent(Some(row.idle_share))),
+    ("CPU", |row| percent(row.cpu_share.map(|share| share.min(1.0)))),
+    ("runs", |row| row.runs.to_string()),
+    ("", |row| {
+        let beyond = row.beyond.map(|limit| format!("beyond the {limit}"));
+        Vec::from_iter(beyond.into_iter().chain(row.contended.then(|| "contended".into()))).join(", ")
+    }),
+];
+
+/// Whether `text` or `markdown` wrote this, and nobody has added to it.
+pub fn is_table(saved: &str) -> bool {
+    let signs = [
+        "%",
+        "n = ",
+        "NUMA node",
+        "CPU quota",
+        "threads",
+        "thread score",
+        "--:",
+        "not comparable",
+        SPEED_NOTE,
+    ];
+    let is_heading =
+        |line: &str| ["median s", "spread", "speed-up", "efficiency"].iter().all(|word| line.contains(word));
+    saved.lines().any(is_heading)
+        && saved.lines().all(|line| line.is_empty() || signs.iter().any(|sign| line.contains(sign)))
 }
 
 pub fn is_csv(saved: &str) -> bool {
     saved.starts_with("result,cpu,n,method,kernel,")
 }
 
-pub fn text(all: &[Series]) -> String {
-    let mut rows = vec![HEADING.map(String::from).to_vec()];
-    rows.extend(all.iter().flat_map(|series| &series.summary).map(cells));
-    let mut legend = String::new();
-    if let [only] = all {
-        legend = only.description() + "\n";
-    } else {
-        let names = all.iter().flat_map(|series| series.summary.iter().map(|_| series.name.clone()));
-        rows.iter_mut()
-            .zip(["result".into()].into_iter().chain(names))
-            .for_each(|(row, name)| row.insert(0, name));
-        all.iter().for_each(|series| legend += &format!("{}: {}\n", series.name, series.description()));
-    }
-    legend + &output::table(&rows)
+pub fn text(comparison: &Comparison) -> String {
+    let describe = |[_, series]: [&Series; 2]| {
+        let details =
+            series.results.machine.details().map_or(String::new(), |details| format!("  {details}\n"));
+        format!("{}\n{details}", named(comparison, series))
+    };
+    let legend = String::from_iter(comparison.ranked().map(describe));
+    legend + &sections(comparison, output::table, str::to_owned)
 }
 
-fn cells(row: &Summary) -> Vec<String> {
-    let percent = |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
-    vec![
-        row.threads.to_string(),
-        rounded(row.median_seconds),
-        percent(row.deviation_seconds.map(|deviation| deviation / row.median_seconds)),
+pub fn markdown(comparison: &Comparison) -> String {
+    let describe = |[_, series]: [&Series; 2]| {
+        let details =
+            series.results.machine.details().map_or(String::new(), |details| format!(". {details}"));
+        format!("- {}\n", escaped(&(named(comparison, series) + &details)))
+    };
+    let table = |table: &[Vec<String>]| {
+        let line = |cells: &Vec<String>| {
+            format!("| {} |\n", Vec::from_iter(cells.iter().map(|cell| escaped(cell))).join(" | "))
+        };
+        line(&table[0])
+            + &"|--:".repeat(table[0].len())
+            + "|\n"
+            + &String::from_iter(table[1..].iter().map(line))
+    };
+    String::from_iter(comparison.ranked().map(describe)) + "\n" + &sections(comparison, table, escaped)
+}
+
+fn named(comparison: &Comparison, series: &Series) -> String {
+    match comparison.series.len() {
+        1 => series.description(),
+        _ => format!("{}: {}", series.name, series.description()),
+    }
+}
+
+fn sections(
+    comparison: &Comparison,
+    table: impl Fn(&[Vec<String>]) -> String,
+    prose: fn(&str) -> String,
+) -> String {
+    let mut sections = vec![table(&rows(comparison))];
+    sections.extend(
+        match &comparison.series[..] {
+            [only] => scores(only),
+            _ => Some(ranking(comparison)),
+        }
+        .map(|rows| table(&rows) + "\n" + SPEED_NOTE + "\n"),
+    );
+    sections.extend(comparison.caveat().map(|caveat| prose(&caveat) + "\n"));
+    sections.join("\n")
+}
+
+fn rows(comparison: &Comparison) -> Table {
+    let is_several = comparison.series.len() > 1;
+    let has_cpu =
+        comparison.series.iter().flat_map(|series| &series.summary).any(|row| row.cpu_share.is_some());
+    let columns = COLUMNS
+        .iter()
+        .filter(|&&(heading, _)| (heading != "speed" || is_several) && (heading != "CPU" || has_cpu));
+    let name = |name: &str| is_several.then(|| name.to_owned()).into_iter();
+    let mut table = vec![name("result").chain(columns.clone().map(|&(heading, _)| heading.into())).collect()];
+    for [_, series] in comparison.ranked() {
+        let cells = |row| name(&series.name).chain(columns.clone().map(|(_, cell)| cell(row))).collect();
+        table.extend(series.summary.iter().map(cells));
+    }
+    table
+}
+
+fn ranking(comparison: &Comparison) -> Table {
+    let row = |[leader, series]: [&Series; 2]| {
+        let best = series.fastest();
+        vec![
+            series.rank.map_or("-".into(), |rank| rank.to_string()),
+            series.name.clone(),
+            rounded(series.summary[0].speed),
+            rounded(best.speed),
+            counted(best.threads, "thread"),
+            percent(series.rank.map(|_| best.counts_per_second / leader.fastest().counts_per_second)),
+            if series.is_contended() { "contended" } else { "" }.into(),
+        ]
+    };
+    let heading = ["rank", "result", "one thread", "best speed", "on threads", "of the first", ""];
+    [heading.map(String::from).to_vec()].into_iter().chain(comparison.ranked().map(row)).collect()
+}
+
+fn scores(series: &Series) -> Option<Table> {
+    let score = series.score.as_ref()?;
+    let predicted = |row: &Summary| {
         format!(
-            "{:.2}{}",
-            row.speedup,
-            row.speedup_error.map_or(String::new(), |error| format!(" ± {error:.2}"))
-        ),
-        percent(Some(row.efficiency)),
-        percent(row.serial_fraction),
-        percent(Some(row.idle_share)),
-        row.runs.to_string(),
-        row.beyond.map_or(String::new(), |limit| format!("beyond the {limit}")),
-    ]
+            "n = {} in {} on {}",
+            series.results.n,
+            duration(1.0 / row.counts_per_second),
+            counted(row.threads, "thread")
+        )
+    };
+    let rows = [
+        ["".into(), "score".into(), "predicts, for these threads".into()],
+        ["one-thread score".into(), rounded(score.single), predicted(&series.summary[0])],
+        ["all-thread score".into(), rounded(score.multi), predicted(series.summary.last()?)],
+        [
+            "ratio".into(),
+            format!("{:.2}", score.ratio),
+            format!("{} of the ideal", percent(Some(score.ratio / score.threads as f64))),
+        ],
+    ];
+    Some(rows.map(Vec::from).to_vec())
+}
+
+fn percent(share: Option<f64>) -> String {
+    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+}
+
+/// Keeps Markdown from taking text for markup, a link or the start of a list.
+fn escaped(text: &str) -> String {
+    let text = text.trim_start();
+    let number = text.len() - text.trim_start_matches(|character: char| character.is_ascii_digit()).len();
+    let mut escaped = String::new();
+    for (place, character) in text.char_indices() {
+        let (before, after) = text.split_at(place);
+        let begins_list = place == number && "-+.)".contains(character) && after[1..].starts_with(' ');
+        let makes_link = after.starts_with("://") || character == '.' && before.ends_with("www");
+        if "\\`*_[]<>|&~#$@".contains(character) || begins_list || makes_link {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 #[derive(serde::Serialize)]
@@ -63,7 +195,14 @@ struct Source {
     pinned: bool,
 }
 
-pub fn csv(all: &[Series]) -> anyhow::Result<String> {
+#[derive(serde::Serialize)]
+struct Standing {
+    program: String,
+    workload: Option<String>,
+    rank: Option<usize>,
+}
+
+pub fn csv(comparison: &Comparison) -> anyhow::Result<String> {
     let source = |Series { name, results, .. }: &Series| Source {
         result: inert(name),
         cpu: inert(&results.machine.cpu),
@@ -73,7 +212,15 @@ pub fn csv(all: &[Series]) -> anyhow::Result<String> {
         weak: results.weak,
         pinned: results.pinned,
     };
-    output::csv(all.iter().flat_map(|series| series.summary.iter().map(move |row| (source(series), row))))
+    let standing = |Series { results, rank, .. }: &Series| Standing {
+        program: inert(&results.program),
+        workload: results.workload.as_ref().map(|workload| inert(&workload.name)),
+        rank: *rank,
+    };
+    let all = comparison.series.iter();
+    output::csv(
+        all.flat_map(|series| series.summary.iter().map(move |row| (source(series), row, standing(series)))),
+    )
 }
 
 /// Keeps a spreadsheet from taking text for a formula.

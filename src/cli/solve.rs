@@ -1,8 +1,8 @@
 //! `nqueens solve`.
 
 use super::board::Constraints;
-use super::output::duration;
 use super::{picture, values};
+use crate::words::duration;
 use anyhow::{Context, Result};
 use n_queens::{Board, Cancel, Layout, MAX_CONSTRUCTED_SIZE};
 use std::io::{BufWriter, Write};

@@ -1,8 +1,9 @@
 //! `nqueens status`.
 
-use super::output::{self, Format, duration, print, rounded};
+use super::output::{self, Format, print};
 use super::progress::Display;
 use super::values;
+use crate::words::{duration, rounded};
 use anyhow::{Result, ensure};
 use n_queens::{Journals, ShardState, Status};
 use std::path::PathBuf;

@@ -12,7 +12,7 @@ mod textbook;
 
 use crate::board::Problem;
 use crate::simd::Cpu;
-use crate::{Cancel, Error};
+use crate::{Cancel, Error, Kernel};
 use fastrand::Rng;
 use pace::{Pace, Thinning};
 pub(crate) use plan::{Part, Plan};
@@ -50,6 +50,11 @@ impl Method {
     /// Whether it counts by the colour kernel, and so has a second route on the vectors.
     pub(crate) fn splits_colours(self) -> bool {
         matches!(self, Self::Split | Self::Ring)
+    }
+
+    /// The textbook searches use no vectors.
+    pub(crate) fn kernel_on(self, cpu: Cpu) -> Kernel {
+        if matches!(self, Self::Flags | Self::Swap) { Kernel::Portable } else { cpu.kernel() }
     }
 
     /// Why this method cannot count a board, if it cannot.

@@ -145,7 +145,7 @@ impl Counter<'_> {
             method: ledger.plan.method,
             route,
             shard: None,
-            threads: self.runner.thread_limit()?,
+            allowance: self.allowance()?,
             cancel: &self.runner.cancel,
         };
         Recorder::open(&self.journalling, &request, &mut self.on_notice)

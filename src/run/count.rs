@@ -107,7 +107,7 @@ impl Counter<'_> {
     ) -> Result<Tally, Error> {
         let start = Instant::now();
         let cpu = Cpu::select(self.kernel)?;
-        let threads = self.runner.thread_limit()?;
+        let allowance = self.allowance()?;
         self.method.check(&part.of(problem))?;
         let method = self.method_for(problem, shard);
         let route = Route::Fastest(cpu);
@@ -117,7 +117,7 @@ impl Counter<'_> {
             method,
             route,
             shard: Some(shard),
-            threads,
+            allowance,
             cancel: &self.runner.cancel,
         };
         let mut recorder = Recorder::open(&self.journalling, &request, &mut self.on_notice)?;
@@ -180,12 +180,8 @@ impl Counter<'_> {
         let method = ledger.plan.method;
         let work = Work {
             method,
-            kernel: if matches!(method, Method::Flags | Method::Swap) {
-                Kernel::Portable
-            } else {
-                cpu.kernel()
-            },
-            threads: self.threads_for(units, false)?,
+            kernel: method.kernel_on(cpu),
+            threads: allowance.threads_for(units),
             elapsed: start.elapsed(),
             busy: Duration::from_secs_f64(busy),
             units: summed,

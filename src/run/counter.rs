@@ -5,6 +5,7 @@ use super::progress::{Meter, Progress, Stage};
 use super::published::LAST_CONFIRMED;
 use super::runner::{News, Runner};
 use super::series::Series;
+use super::threads::Allowance;
 use crate::method::{Route, Units};
 use crate::{Cancel, Error, Kernel, Method, Notice};
 use std::path::PathBuf;
@@ -124,18 +125,8 @@ impl<'a> Counter<'a> {
         self
     }
 
-    /// The threads that these units may have.
-    pub(super) fn threads_for(&mut self, units: &dyn Units, should_tell: bool) -> Result<usize, Error> {
-        let asked = self.runner.thread_limit()?;
-        let each = units.memory();
-        let Some(memory) = self.memory.filter(|&memory| each * asked as u64 > memory) else {
-            return Ok(asked);
-        };
-        let threads = (memory / each).max(1) as usize;
-        if should_tell && threads < asked {
-            (self.on_notice)(Notice::FewerThreads { asked, threads, each, memory });
-        }
-        Ok(threads)
+    pub(super) fn allowance(&self) -> Result<Allowance, Error> {
+        Ok(Allowance { threads: self.runner.thread_limit()?, memory: self.memory })
     }
 
     /// Computes the pending units and reports progress, of which earlier runs did `resumed_cost`.
@@ -151,8 +142,15 @@ impl<'a> Counter<'a> {
         let cost = self.runner.cancel.sum(pending.clone().map(|unit| units.cost(unit)))?;
         let mut meter = Meter::new(resumed_cost, cost);
         let mut runner = self.runner.clone();
-        let threads = self.threads_for(units, true)?;
-        if threads < runner.thread_limit()? {
+        let allowance = self.allowance()?;
+        let threads = allowance.threads_for(units);
+        if let Some(memory) = allowance.memory.filter(|_| threads < allowance.threads) {
+            (self.on_notice)(Notice::FewerThreads {
+                asked: allowance.threads,
+                threads,
+                each: units.memory(),
+                memory,
+            });
             runner.threads = Some(threads);
         }
         runner.run(units, route, pending, cost, |news| {

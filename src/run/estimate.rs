@@ -47,7 +47,7 @@ impl Counter<'_> {
         let plan = Plan::new(&board.into(), Part::All, self.method, &self.runner.cancel)?;
         let threads = self.runner.thread_limit()?;
         // Threads that wait for a CPU would make the samples look slow.
-        let sampling_threads = self.threads_for(&*plan.units, false)?.min(available_cpus());
+        let sampling_threads = self.allowance()?.threads_for(&*plan.units).min(available_cpus());
         let asked = self.runner.threads.replace(sampling_threads);
         let estimate = self.sample(plan, allowed);
         self.runner.threads = asked;
@@ -67,7 +67,7 @@ impl Counter<'_> {
                 samples,
                 units: units.len(),
                 method,
-                kernel: cpu.kernel(),
+                kernel: method.kernel_on(cpu),
                 threads,
                 sampling_threads: threads,
             })

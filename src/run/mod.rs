@@ -2,6 +2,7 @@
 
 mod audit;
 mod by_column;
+mod by_unit;
 mod classes;
 mod count;
 mod counter;
@@ -19,6 +20,7 @@ mod shard;
 mod threads;
 
 pub use audit::{Audit, AuditReport, Difference};
+pub use by_unit::{UnitCounter, Units};
 pub use classes::Classes;
 pub use count::{Count, Work};
 pub use counter::Counter;
@@ -26,6 +28,6 @@ pub use estimate::Estimate;
 pub use journal::{Journals, Report, ShardState, Status};
 pub use notice::Notice;
 pub use progress::Progress;
-pub use published::Standing;
+pub use published::{Standing, published_total};
 pub use shard::Shard;
 pub use threads::available_cpus;

@@ -46,6 +46,11 @@ pub enum Standing {
     Constrained,
 }
 
+/// The published number of solutions of the empty board, if others have confirmed it. Nothing is counted.
+pub fn published_total(n: usize) -> Option<u128> {
+    TOTALS[..=LAST_CONFIRMED].get(n).copied()
+}
+
 /// Divides the sum of all units into the total, and runs every check that applies.
 pub fn judge(problem: &Problem, sum: u128, divisor: u128) -> Result<(u128, Standing), Error> {
     if !sum.is_multiple_of(divisor) {

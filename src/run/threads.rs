@@ -1,6 +1,7 @@
 //! How many threads there may be, and starting them.
 
 use crate::Error;
+use crate::method::Units;
 use std::sync::{Arc, mpsc};
 
 /// Each thread's stack, whatever the environment says. The deepest search needs a tenth of it.
@@ -9,6 +10,22 @@ const STACK_BYTES: usize = 2 << 20;
 const START_BYTES: usize = 2 << 20;
 
 pub type ThreadHook = Arc<dyn Fn(usize) + Send + Sync>;
+
+/// What a run may use.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub threads: usize,
+    /// In bytes.
+    pub memory: Option<u64>,
+}
+
+impl Allowance {
+    /// As many as fit in the memory, but at least one.
+    pub fn threads_for(self, units: &dyn Units) -> usize {
+        let fitting = self.memory.and_then(|memory| memory.checked_div(units.memory()));
+        fitting.map_or(self.threads, |fitting| fitting.clamp(1, self.threads as u64) as usize)
+    }
+}
 
 /// The CPUs that this process may use: its affinity mask, or a lower quota of its cgroup or of any above that.
 pub fn available_cpus() -> usize {

@@ -1,28 +1,24 @@
-//! Speed-up and efficiency as an SVG chart.
+//! Speed, speed-up and efficiency as an SVG chart.
 
-use super::{Series, Summary};
+use super::comparison::Comparison;
+use super::legend::{Area, FONT, GUIDE, Legend, coloured};
+use super::machine::Limit;
+use super::statistics::Summary;
 use anyhow::Result;
-use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use std::collections::BTreeMap;
 
-const WIDTH: u32 = 1000;
-const PANEL_HEIGHT: u32 = 420;
-const LEGEND_LINE: u32 = 22;
+const WIDTH: u32 = 1200;
+const PANEL_HEIGHT: u32 = 400;
 /// With more threads than this, the axes are logarithmic.
 const WIDEST_LINEAR: usize = 16;
-const IDEAL: RGBColor = RGBColor(130, 130, 130);
-/// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
+const GRID: RGBColor = RGBColor(228, 228, 228);
+/// Swaps white, black and the grid's grey for a reader whose page is dark.
+const DARK_STYLE: &str = "<style>@media (prefers-color-scheme: dark) { [fill='#FFFFFF'] { fill: #0D1117 } \
+    [fill='#000000'] { fill: #E6EDF3 } [stroke='#000000'] { stroke: #E6EDF3 } [stroke='#E4E4E4'] { stroke: #30363D } }</style>\n";
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 /// How an axis places values and labels them.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,29 +26,48 @@ enum Scale {
     Whole,
     Linear,
     Doubling,
+    Tenfold,
     Percent,
 }
 
 impl Scale {
+    fn is_logarithmic(self) -> bool {
+        matches!(self, Self::Doubling | Self::Tenfold)
+    }
+
     fn place(self, value: f64) -> f64 {
-        if self == Self::Doubling { value.max(0.01).log2() } else { value }
+        match self {
+            Self::Doubling => value.max(0.01).log2(),
+            Self::Tenfold => value.max(0.01).log10(),
+            _ => value,
+        }
     }
 
     fn label(self, place: f64) -> String {
+        let short = |value: f64| match value {
+            1e6.. => format!("{}M", (value / 1e3).round() / 1e3),
+            1e3.. => format!("{}k", value.round() / 1e3),
+            _ => format!("{}", (1e3 * value).round() / 1e3),
+        };
         match self {
-            Self::Whole | Self::Doubling if (place - place.round()).abs() > 1e-6 => String::new(),
+            Self::Whole | Self::Doubling | Self::Tenfold if (place - place.round()).abs() > 1e-6 => {
+                String::new()
+            }
             Self::Doubling => format!("{}", place.round().exp2()),
+            Self::Tenfold => short(10f64.powf(place.round())),
             Self::Percent => format!("{:.0}%", 100.0 * place),
-            Self::Whole | Self::Linear => format!("{}", (100.0 * place).round() / 100.0),
+            Self::Whole | Self::Linear => short(place),
         }
     }
 }
 
 struct Panel {
     title: &'static str,
-    scales: [Scale; 2],
-    /// What it shows of a speed-up at a number of threads.
-    value: fn(f64, f64) -> f64,
+    across: Scale,
+    up: Scale,
+    value: fn(&Summary) -> f64,
+    /// By the number of threads.
+    ideal: Option<fn(f64) -> f64>,
 }
 
 /// Whether `chart` drew this.
@@ -61,93 +76,150 @@ pub fn is_chart(saved: &str) -> bool {
         && ["\nSpeed-up\n</text>", "\nEfficiency\n</text>"].iter().all(|title| saved.contains(title))
 }
 
-pub fn chart(all: &[Series]) -> Result<String> {
-    let widest =
-        all.iter().flat_map(|series| &series.summary).map(|row| row.threads).max().unwrap_or(0).max(2);
-    let [threads, speedup] =
-        if widest > WIDEST_LINEAR { [Scale::Doubling; 2] } else { [Scale::Whole, Scale::Linear] };
+pub fn chart(comparison: &Comparison) -> Result<String> {
+    let rows = comparison.series.iter().flat_map(|series| &series.summary);
+    let widest = rows.map(|row| row.threads).max().unwrap_or(0).max(2);
+    let [across, speed, speedup] = match widest > WIDEST_LINEAR {
+        true => [Scale::Doubling, Scale::Tenfold, Scale::Doubling],
+        false => [Scale::Whole, Scale::Linear, Scale::Linear],
+    };
     let panels = [
-        Panel { title: "Speed-up", scales: [threads, speedup], value: |speedup, _| speedup },
+        Panel {
+            title: "Speed, million solutions a second",
+            across,
+            up: speed,
+            value: |row| row.speed,
+            ideal: None,
+        },
+        Panel {
+            title: "Speed-up",
+            across,
+            up: speedup,
+            value: |row| row.speedup,
+            ideal: Some(|threads| threads),
+        },
         Panel {
             title: "Efficiency",
-            scales: [threads, Scale::Percent],
-            value: |speedup, threads| speedup / threads,
+            across,
+            up: Scale::Percent,
+            value: |row| row.efficiency,
+            ideal: Some(|_| 1.0),
         },
     ];
+    let legend = Legend::new(comparison);
     let mut svg = String::new();
     {
-        let height = PANEL_HEIGHT + LEGEND_LINE * (all.len() as u32 + 2);
-        let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        let root =
+            SVGBackend::with_string(&mut svg, (WIDTH, PANEL_HEIGHT + legend.height())).into_drawing_area();
         root.fill(&WHITE)?;
         let (top, bottom) = root.split_vertically(PANEL_HEIGHT);
-        for (panel, area) in panels.iter().zip(top.split_evenly((1, 2))) {
-            panel.draw(&area, all, widest as f64)?;
+        for (panel, area) in panels.iter().zip(top.split_evenly((1, panels.len()))) {
+            panel.draw(&area, comparison, widest as f64)?;
         }
-        legend(&bottom, all)?;
+        legend.draw(&bottom)?;
         root.present()?;
     }
-    Ok(svg)
+    Ok(svg.replacen('\n', &format!("\n{DARK_STYLE}"), 1))
 }
 
 impl Panel {
-    fn draw(&self, area: &Area, all: &[Series], widest: f64) -> Result<()> {
-        let [across, up] = self.scales;
-        let at =
-            |threads: f64, speedup: f64| (across.place(threads), up.place((self.value)(speedup, threads)));
-        let point = |row: &Summary, errors: f64| {
-            at(row.threads as f64, row.speedup + errors * row.speedup_error.unwrap_or(0.0))
+    /// A row, moved up by so many standard errors.
+    fn point(&self, row: &Summary, errors: f64) -> (f64, f64) {
+        let error = row.speedup_error.unwrap_or(0.0) / row.speedup;
+        (self.across.place(row.threads as f64), self.up.place((self.value)(row) * (1.0 + errors * error)))
+    }
+
+    fn draw(&self, area: &Area, comparison: &Comparison, widest: f64) -> Result<()> {
+        let [left, right] = [1.0, widest].map(|threads| self.across.place(threads));
+        let ideal = self
+            .ideal
+            .map(|ideal| [(left, self.up.place(ideal(1.0))), (right, self.up.place(ideal(widest)))]);
+        let rows = comparison.series.iter().flat_map(|series| &series.summary);
+        let points = rows.flat_map(|row| [-1.0, 1.0].map(|errors| self.point(row, errors)));
+        let heights: Vec<f64> = points.chain(ideal.into_iter().flatten()).map(|(_, height)| height).collect();
+        let lowest = heights.iter().copied().fold(f64::INFINITY, f64::min);
+        let highest = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let [bottom, top] = match self.up {
+            Scale::Tenfold => [lowest.floor(), highest.floor() + 1.0],
+            _ => [lowest.min(0.0), 1.08 * highest.max(1e-3)],
         };
-        let ideal = [at(1.0, 1.0), at(widest, widest)];
-        let rows = all.iter().flat_map(|series| &series.summary);
-        let heights = rows.flat_map(|row| [point(row, -1.0).1, point(row, 1.0).1]);
-        let (lowest, highest) =
-            heights.fold((0.0f64, ideal[1].1), |(low, high), height| (low.min(height), high.max(height)));
-        let margin = 0.04 * (ideal[1].0 - ideal[0].0);
+        let margin = 0.04 * (right - left);
 
         let mut chart = ChartBuilder::on(area)
-            .caption(self.title, ("sans-serif", 22))
-            .margin(16)
+            .caption(self.title, ("sans-serif", 20))
+            .margin(14)
             .x_label_area_size(44)
             .y_label_area_size(52)
-            .build_cartesian_2d(ideal[0].0 - margin..ideal[1].0 + margin, lowest..1.08 * highest)?;
-        let ticks = if across == Scale::Whole { widest as usize + 1 } else { ideal[1].0 as usize + 2 };
+            .build_cartesian_2d(left - margin..right + margin, bottom..top)?;
         chart
             .configure_mesh()
             .max_light_lines(0)
-            .bold_line_style(RGBColor(228, 228, 228))
-            .label_style(("sans-serif", 16))
+            .bold_line_style(GRID)
+            .label_style(FONT)
             .x_desc("threads")
-            .x_labels(ticks)
-            .y_labels(if up == Scale::Doubling { (highest - lowest) as usize + 3 } else { 10 })
-            .x_label_formatter(&|&place| across.label(place))
-            .y_label_formatter(&|&place| up.label(place))
+            .x_labels(((right - left) as usize + 1).min(10))
+            .y_labels(if self.up.is_logarithmic() { (top - bottom) as usize + 1 } else { 10 })
+            .x_label_formatter(&|&place| self.across.label(place))
+            .y_label_formatter(&|&place| self.up.label(place))
             .draw()?;
-        chart.draw_series(DashedLineSeries::new(ideal, 6, 5, IDEAL.into()))?;
-        for (series, colour) in all.iter().zip(COLOURS.iter().cycle()) {
-            let rows = || series.summary.iter();
-            chart.draw_series(LineSeries::new(rows().map(|row| point(row, 0.0)), colour.stroke_width(2)))?;
-            chart.draw_series(rows().filter(|row| row.speedup_error.is_some()).map(|row| {
-                let [low, (x, middle), high] = [-1.0, 0.0, 1.0].map(|errors| point(row, errors));
-                ErrorBar::new_vertical(x, low.1, middle, high.1, colour, 8)
-            }))?;
-            let fill = |row: &Summary| if row.beyond.is_some() { WHITE.filled() } else { colour.filled() };
-            chart.draw_series(rows().map(|row| Circle::new(point(row, 0.0), 4, fill(row))))?;
-            chart.draw_series(rows().map(|row| Circle::new(point(row, 0.0), 4, colour)))?;
+        if let Some(ideal) = ideal {
+            chart.draw_series(DashedLineSeries::new(ideal, 6, 5, GUIDE.into()))?;
+        }
+        self.draw_limits(&mut chart, comparison)?;
+        coloured(comparison)
+            .try_for_each(|(series, colour)| self.draw_rows(&mut chart, &series.summary, colour))
+    }
+
+    /// Those that a ladder crosses, in grey if several machines share one. Only efficiency has room to name them.
+    fn draw_limits(&self, chart: &mut Chart, comparison: &Comparison) -> Result<()> {
+        let mut limits: BTreeMap<usize, (RGBColor, Vec<&str>)> = BTreeMap::new();
+        for (series, colour) in coloured(comparison) {
+            for (threads, limit) in series.results.machine.limits() {
+                if series.summary.iter().any(|row| row.threads > threads) {
+                    let (_, names) = limits
+                        .entry(threads)
+                        .and_modify(|(colour, _)| *colour = GUIDE)
+                        .or_insert((colour, vec![]));
+                    let name = match limit {
+                        Limit::FastCores => "slower cores",
+                        Limit::PhysicalCores => "siblings",
+                        Limit::AllowedCpus => "no more CPUs",
+                    };
+                    names.extend(Some(name).filter(|name| !names.contains(name)));
+                }
+            }
+        }
+        let heights = chart.y_range();
+        for (threads, (colour, names)) in limits {
+            let x = self.across.place(threads as f64);
+            chart.draw_series(DashedLineSeries::new(
+                [(x, heights.start), (x, heights.end)],
+                2,
+                3,
+                colour.into(),
+            ))?;
+            if self.up == Scale::Percent {
+                let style = ("sans-serif", 15).into_font().transform(FontTransform::Rotate270).color(&colour);
+                chart.draw_series([
+                    EmptyElement::at((x, heights.start)) + Text::new(names.join(", "), (3, -6), style)
+                ])?;
+            }
         }
         Ok(())
     }
-}
 
-fn legend(area: &Area, all: &[Series]) -> Result<()> {
-    let name = |series: &Series| match all.len() {
-        1 => series.description(),
-        _ => format!("{}: {}", series.name, series.description()),
-    };
-    let note = "ideal (dashed). Bars are one standard error. Hollow points lie beyond the physical cores.";
-    let lines = all.iter().map(name).zip(COLOURS.into_iter().cycle()).chain([(note.into(), IDEAL)]);
-    for ((text, colour), y) in lines.zip((8..).step_by(LEGEND_LINE as usize)) {
-        area.draw(&PathElement::new([(36, y + 6), (60, y + 6)], colour.stroke_width(3)))?;
-        area.draw(&Text::new(text, (68, y), ("sans-serif", 16)))?;
+    fn draw_rows(&self, chart: &mut Chart, rows: &[Summary], colour: RGBColor) -> Result<()> {
+        let at = |row: &Summary| self.point(row, 0.0);
+        chart.draw_series(LineSeries::new(rows.iter().map(at), colour.stroke_width(2)))?;
+        chart.draw_series(rows.iter().filter(|row| row.speedup_error.is_some()).map(|row| {
+            let [low, (x, middle), high] = [-1.0, 0.0, 1.0].map(|errors| self.point(row, errors));
+            ErrorBar::new_vertical(x, low.1, middle, high.1, colour, 8)
+        }))?;
+        let fill = |row: &Summary| if row.beyond.is_some() { WHITE.filled() } else { colour.filled() };
+        chart.draw_series(rows.iter().map(|row| Circle::new(at(row), 4, fill(row))))?;
+        chart.draw_series(rows.iter().map(|row| Circle::new(at(row), 4, colour)))?;
+        let contended = rows.iter().filter(|row| row.contended);
+        chart.draw_series(contended.map(|row| Cross::new(at(row), 8, colour.stroke_width(2))))?;
+        Ok(())
     }
-    Ok(())
 }

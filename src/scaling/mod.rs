@@ -1,17 +1,25 @@
-//! The scaling benchmark: measuring, statistics and the chart. It uses only the library's public API.
+//! The benchmarks: measuring, statistics and the chart. They use only the library's public API.
 
 mod chart;
+mod comparison;
+mod legend;
 mod machine;
 mod measure;
 mod pinning;
 mod results;
+mod score;
 mod series;
 mod statistics;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+mod topology;
+mod workload;
 
 pub use chart::{chart, is_chart};
+pub use comparison::Comparison;
 pub use machine::{Machine, ladder};
-pub use measure::Bench;
-pub use pinning::cpus_by_core;
+pub use measure::{Bench, Rounds};
+pub use pinning::Pinning;
 pub use results::Results;
+pub use score::SCORE_TIME;
 pub use series::Series;
 pub use statistics::Summary;

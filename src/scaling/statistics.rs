@@ -1,10 +1,13 @@
 //! From samples to the figures of the table.
 
+use super::machine::Limit;
 use super::results::{Measurement, Results};
 use serde::Serialize;
 
 /// The standard error of a median over that of a mean, for normal samples: the root of pi / 2.
 const MEDIAN_ERROR: f64 = 1.2533;
+/// Threads that ran for less of their busy time than this had to share their CPUs.
+const UNCONTENDED: f64 = 0.95;
 
 /// One row. Figures that need two samples, or two threads, are absent without them.
 #[derive(Serialize)]
@@ -22,7 +25,14 @@ pub struct Summary {
     pub serial_fraction: Option<f64>,
     pub idle_share: f64,
     /// The limit of the machine that the row exceeds.
-    pub beyond: Option<&'static str>,
+    pub beyond: Option<Limit>,
+    /// Of the whole board, by all the threads.
+    pub counts_per_second: f64,
+    /// In million solutions a second.
+    pub speed: f64,
+    /// The CPU time, as a share of the busy time.
+    pub cpu_share: Option<f64>,
+    pub contended: bool,
 }
 
 struct Timing {
@@ -38,7 +48,8 @@ impl Timing {
         let runs = seconds.len() as f64;
         let mean = seconds.iter().sum::<f64>() / runs;
         let squares: f64 = seconds.iter().map(|seconds| (seconds - mean).powi(2)).sum();
-        let (median, deviation) = (median(seconds), (runs > 1.0).then(|| (squares / (runs - 1.0)).sqrt()));
+        let median = median(seconds);
+        let deviation = (runs > 1.0).then(|| (squares / (runs - 1.0)).sqrt());
         Self {
             median,
             deviation,
@@ -54,12 +65,22 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 pub fn summarise(results: &Results) -> Vec<Summary> {
     let base = Timing::of(&results.measurements[0]);
-    let limits =
-        [(results.machine.logical_cpus, "CPUs allowed"), (results.machine.physical_cores, "physical cores")];
+    let limits = results.machine.limits();
+    let share = results.workload.as_ref().map_or(1.0, |workload| workload.share);
+    let millions = n_queens::published_total(results.n).unwrap_or(0) as f64 / 1e6;
     let row = |measurement: &Measurement| {
-        let (timing, Measurement { threads, samples }) = (Timing::of(measurement), measurement);
-        let (width, is_parallel) = (*threads as f64, *threads > 1);
-        let speedup = base.median / timing.median * if results.weak { width } else { 1.0 };
+        let Measurement { threads, samples } = measurement;
+        let timing = Timing::of(measurement);
+        let width = *threads as f64;
+        let is_parallel = *threads > 1;
+        let copies = if results.weak { width } else { 1.0 };
+        let speedup = base.median / timing.median * copies;
+        let counts_per_second = copies * share / timing.median;
+        let busy: f64 = samples.iter().map(|sample| sample.busy_seconds).sum();
+        let cpu: Option<f64> = samples.iter().map(|sample| sample.cpu_seconds).sum();
+        let cpu_share = cpu.filter(|_| busy > 0.0).map(|cpu| cpu / busy);
+        // More threads than CPUs must share them with each other.
+        let due = (results.machine.logical_cpus as f64 / width).min(1.0);
         let errors = base.relative_error.zip(timing.relative_error).filter(|_| is_parallel);
         Summary {
             threads: *threads,
@@ -76,7 +97,11 @@ pub fn summarise(results: &Results) -> Vec<Summary> {
                     .map(|sample| (1.0 - sample.busy_seconds / (width * sample.seconds)).max(0.0))
                     .collect(),
             ),
-            beyond: limits.into_iter().find(|(limit, _)| threads > limit).map(|(_, name)| name),
+            beyond: limits.iter().rfind(|(limit, _)| threads > limit).map(|&(_, limit)| limit),
+            counts_per_second,
+            speed: millions * counts_per_second,
+            cpu_share,
+            contended: cpu_share.is_some_and(|share| share < UNCONTENDED * due),
         }
     };
     results.measurements.iter().map(row).collect()
@@ -91,24 +116,24 @@ mod tests {
     fn summary(weak: bool, rows: &[(usize, &[f64])]) -> Vec<Summary> {
         let measurement = |&(threads, times): &(usize, &[f64])| Measurement {
             threads,
-            samples: times.iter().map(|&seconds| Sample { seconds, busy_seconds: 8.0 }).collect(),
+            samples: times
+                .iter()
+                .map(|&seconds| Sample { seconds, busy_seconds: 8.0, cpu_seconds: Some(seconds) })
+                .collect(),
         };
-        let (program, method, kernel) = Default::default();
-        let machine = Machine { physical_cores: 2, logical_cpus: 4, ..Machine::detect() };
-        let measurements = rows.iter().map(measurement).collect();
-        let (schema, n, warmup, pinned, interrupted) = (1, 8, 0, false, false);
         summarise(&Results {
-            schema,
-            program,
-            machine,
-            n,
-            method,
-            kernel,
+            schema: 1,
+            program: String::new(),
+            machine: Machine { physical_cores: 2, logical_cpus: 4, topology: None, ..Machine::detect() },
+            n: 8,
+            method: String::new(),
+            kernel: String::new(),
             weak,
-            pinned,
-            warmup,
-            interrupted,
-            measurements,
+            pinned: false,
+            warmup: 0,
+            interrupted: false,
+            workload: None,
+            measurements: rows.iter().map(measurement).collect(),
         })
     }
 
@@ -137,7 +162,7 @@ mod tests {
         rows[1..].iter().for_each(|row| assert_near(row.serial_fraction, 0.1));
         assert!(rows.iter().all(|row| row.deviation_seconds.is_none() && row.speedup_error.is_none()));
         let marks: Vec<_> = rows.iter().map(|row| row.beyond).collect();
-        assert_eq!(marks, [None, None, Some("physical cores"), Some("CPUs allowed")]);
+        assert_eq!(marks, [None, None, Some(Limit::PhysicalCores), Some(Limit::AllowedCpus)]);
     }
 
     #[test]
@@ -146,5 +171,12 @@ mod tests {
         assert_near(Some(rows[1].speedup), 3.2);
         assert_near(Some(rows[1].efficiency), 0.8);
         assert_eq!(rows[1].serial_fraction, None);
+        assert_near(Some(rows[1].speed * 1e6), 4.0 * 92.0 / 10.0);
+    }
+
+    #[test]
+    fn threads_are_contended_below_95_percent_of_what_their_cpus_allow() {
+        let rows = summary(false, &[(1, &[7.7]), (2, &[7.5]), (8, &[3.9]), (16, &[1.8])]);
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row.contended)), [false, true, false, true]);
     }
 }

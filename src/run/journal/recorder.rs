@@ -8,6 +8,7 @@ use super::{io_error, refusal};
 use crate::board::Problem;
 use crate::method::{Part, Plan, Route};
 use crate::run::runner::Record;
+use crate::run::threads::Allowance;
 use crate::{Cancel, Error, Method, Notice, Shard};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,7 +33,7 @@ pub struct Request<'a> {
     pub route: Route,
     /// None for an audit, which keeps to its method, and takes a journal whose records disagree.
     pub shard: Option<Shard>,
-    pub threads: usize,
+    pub allowance: Allowance,
     pub cancel: &'a Cancel,
 }
 
@@ -85,7 +86,8 @@ impl Recorder {
     }
 
     fn new(ledger: Ledger, request: &Request) -> Self {
-        let header = Header::new(&ledger.plan, request.route, request.shard, request.threads);
+        let threads = request.allowance.threads_for(&*ledger.plan.units);
+        let header = Header::new(&ledger.plan, request.route, request.shard, threads);
         Self { ledger: Arc::new(ledger), records: vec![], header, is_automatic: false, state: State::Off }
     }
 

@@ -58,7 +58,8 @@ impl<S: Simd> Joiner<S> {
 
     #[inline(always)]
     fn fill_strip(&mut self, simd: S, stored: &Factor, first_target: usize) {
-        let pieces: &[[u8; 16]] = bytemuck::cast_slice(&stored.table.of_row_set(stored.row_set)[first_target..]);
+        let pieces: &[[u8; 16]] =
+            bytemuck::cast_slice(&stored.table.of_row_set(stored.row_set)[first_target..]);
         let step = stored.table.stride / 16;
         for (tile, strip) in self.strip.iter_mut().enumerate() {
             let pieces = &pieces[tile * S::BYTES * step..];
@@ -76,11 +77,15 @@ impl<S: Simd> Joiner<S> {
     #[inline(always)]
     fn multiply(&mut self, streamed: &Factor, targets: Range<usize>) {
         let lines = streamed.table.of_row_set(streamed.row_set);
-        for (tile, (strip, products)) in self.strip.iter().zip(self.products.chunks_exact_mut(S::BYTES)).enumerate() {
+        for (tile, (strip, products)) in
+            self.strip.iter().zip(self.products.chunks_exact_mut(S::BYTES)).enumerate()
+        {
             let mut sums = [0; 64];
             for target in targets.clone() {
                 let own = &lines[target * streamed.table.stride + tile * S::BYTES..][..S::BYTES];
-                for ((sum, &own), &other) in sums.iter_mut().zip(own).zip(bytemuck::bytes_of(&strip[target % 16])) {
+                for ((sum, &own), &other) in
+                    sums.iter_mut().zip(own).zip(bytemuck::bytes_of(&strip[target % 16]))
+                {
                     *sum += u32::from(u16::from(own) * u16::from(other));
                 }
             }
@@ -90,7 +95,13 @@ impl<S: Simd> Joiner<S> {
 
     /// Takes back the products that have a saturated factor, and returns their true weighted sum.
     #[cold]
-    fn recount(&mut self, factors: &[Factor; 2], targets: Range<usize>, term: usize, join: &Crosswise) -> u128 {
+    fn recount(
+        &mut self,
+        factors: &[Factor; 2],
+        targets: Range<usize>,
+        term: usize,
+        join: &Crosswise,
+    ) -> u128 {
         let [streamed, stored] = factors;
         let mut sum = 0;
         for target in targets {

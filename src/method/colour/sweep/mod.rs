@@ -16,16 +16,16 @@ mod table;
 use super::job::{Crosswise, Job};
 use super::lattice::Lattice;
 use super::tuning::SweepTuning;
+use crate::Error;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
-use crate::Error;
 use fill::Filler;
 pub use fill::MOST_ROWS;
+use join::{Factor, Joiner};
 use lanes::Lanes;
 pub use lanes::SLAB;
 use listing::Listing;
 use table::Table;
-use join::{Factor, Joiner};
 
 /// The most bases that are swept together.
 pub const BAND: usize = 256;
@@ -90,7 +90,11 @@ impl<S: Simd> Sweep<S> {
                 debug_assert!(jobs[own].terms[term][1].is_none());
                 let row_sets = &self.lanes[own].as_ref().expect("both have been filled").row_sets;
                 let row_set = row_sets.iter().position(|&set| Some(set) == jobs[own].terms[term][0]);
-                Factor { job: jobs[own], table: &self.tables[own], row_set: row_set.expect("the lanes serve the job") }
+                Factor {
+                    job: jobs[own],
+                    table: &self.tables[own],
+                    row_set: row_set.expect("the lanes serve the job"),
+                }
             });
             sum += vectorised!(self.simd, self.joiner.sum(self.simd, &factors, term, join));
         }

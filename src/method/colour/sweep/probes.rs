@@ -127,14 +127,17 @@ impl Probes {
                 let diagonals = simd.load(&diagonals[part * lanes..]);
                 let spared = simd.disjoint_u64(diagonals, queens);
                 let codes = simd.load(&codes[part * lanes..]);
-                *packed = ([simd.pack_u64(codes, spared), simd.pack_u64(diagonals, spared)], u32::count_ones(bits));
+                *packed =
+                    ([simd.pack_u64(codes, spared), simd.pack_u64(diagonals, spared)], u32::count_ones(bits));
                 bits |= u32::from(spared) << (part * lanes);
             }
             let room = &mut kept_codes[kept..][..STRIDE];
             packed.iter().for_each(|&([codes, _], at)| simd.store(codes, &mut room[at as usize..]));
             if DEEPER {
                 let room = &mut kept_diagonals[kept..][..STRIDE];
-                packed.iter().for_each(|&([_, diagonals], at)| simd.store(diagonals, &mut room[at as usize..]));
+                packed
+                    .iter()
+                    .for_each(|&([_, diagonals], at)| simd.store(diagonals, &mut room[at as usize..]));
             }
             *mark = [kept as u32, bits];
             kept += bits.count_ones() as usize;

@@ -1,0 +1,31 @@
+//! Numbers as people read them.
+
+/// `1 core`, `2 cores`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn duration(seconds: f64) -> String {
+    let units = [(3.15576e7, "years"), (86400.0, "days"), (3600.0, "h"), (60.0, "min")];
+    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
+    format!("{} {unit}", rounded(seconds / size))
+}
+
+/// Three significant digits, or all the whole ones.
+pub fn rounded(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize * usize::from(value > 0.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_read_well_at_every_scale() {
+        let texts = [0.0, 0.01234, 7.0, 119.0, 600.0, 9000.0, 1e6, 1e10].map(duration);
+        assert_eq!(
+            texts,
+            ["0 s", "0.0123 s", "7.00 s", "119 s", "10.0 min", "2.50 h", "11.6 days", "317 years"]
+        );
+    }
+}
