@@ -72,7 +72,8 @@ pub struct Recording {
 pub fn record(n: usize, method: Method, workers: usize, share: f64) -> Recording {
     let start = Instant::now();
     let units = Plan::open(n, method).units;
-    let (pending, cost) = (0..units.len(), units.total_cost());
+    let pending = 0..units.len();
+    let cost = total_cost(&*units);
     let mut recording = Recording { serial_seconds: start.elapsed().as_secs_f64(), batches: vec![] };
     let mut worker = worker(&*units);
     let (mut schedule, mut rng) =
@@ -98,7 +99,7 @@ pub fn shard_seconds(n: usize, shares: usize) -> Vec<f64> {
         let schedule = Schedule::new(
             &*units,
             (0..units.len()).filter(|&unit| members[unit]),
-            units.total_cost() / shares as f64,
+            total_cost(&*units) / shares as f64,
             1,
         );
         batches.extend(schedule.map(|batch| (index, batch)));
@@ -117,4 +118,8 @@ fn seconds(worker: &mut dyn Worker, batch: &Batch) -> f64 {
     let start = Instant::now();
     worker.count(&batch.units, &Cancel::new()).unwrap();
     start.elapsed().as_secs_f64()
+}
+
+fn total_cost(units: &dyn crate::method::Units) -> f64 {
+    (0..units.len()).map(|unit| units.cost(unit)).sum()
 }

@@ -15,11 +15,23 @@
 //! # Ok::<(), n_queens::Error>(())
 //! ```
 //!
-//! [`Counter`] counts, estimates and audits, and [`Journals`] merges the shards of a count.
-//! [`Solutions`] and [`Lister`] list solutions, [`construct`] and [`complete`] find one, and
+//! [`Counter`] counts, estimates and audits, [`Units`] lets a caller share out the work, and [`Journals`] merges the
+//! shards of a count. [`Solutions`] and [`Lister`] list solutions, [`construct`] and [`complete`] find one, and
 //! [`check`] verifies them. Nothing here uses or changes rayon's global pool, or writes a file unasked.
 //!
-//! The default feature `cli` builds the `nqueens` command. A library user should turn it off.
+//! | Feature | |
+//! |---|---|
+//! | `cli`, the default | Builds the `nqueens` command. A library user should turn it off. |
+//! | `serde` | Results are `Serialize`, in the form that the command prints as JSON. |
+//!
+//! Without optimisation the vector code is over a hundred times slower, so put this in your `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.n-queens]
+//! opt-level = 3
+//! debug-assertions = false
+//! overflow-checks = false
+//! ```
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
@@ -29,6 +41,8 @@ mod cancel;
 mod error;
 mod method;
 mod run;
+#[cfg(feature = "serde")]
+mod serial;
 mod simd;
 mod solutions;
 
@@ -42,7 +56,8 @@ pub use run::{
 };
 pub use simd::Kernel;
 pub use solutions::{
-    Flaw, Layout, Lister, MAX_CONSTRUCTED_SIZE, Solutions, check, check_text, complete, construct,
+    Checked, Flaw, Layout, Lister, MAX_CONSTRUCTED_SIZE, Solutions, check, check_distinct, check_text,
+    complete, complete_on, construct,
 };
 
 /// The number of solutions on an empty n × n board, for n up to 32, with the default [`Counter`].

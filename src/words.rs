@@ -1,8 +1,8 @@
 //! Numbers as people read them.
 
 /// `1 core`, `2 cores`.
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+pub fn counted(number: impl std::fmt::Display, noun: &str) -> String {
+    format!("{number} {noun}{}", if number.to_string() == "1" { "" } else { "s" })
 }
 
 pub fn duration(seconds: f64) -> String {

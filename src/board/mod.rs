@@ -1,12 +1,12 @@
 //! Boards, their squares, and the constraints on them.
 
-pub(crate) mod grid;
 mod lines;
 mod problem;
+pub(crate) mod text;
 
 use crate::Error;
 pub(crate) use lines::Lines;
-pub(crate) use problem::Problem;
+pub(crate) use problem::{Problem, can_match};
 use std::fmt;
 
 /// A square, counted from 0 at the top left.
@@ -19,6 +19,13 @@ pub struct Square {
 }
 
 impl Square {
+    /// Each row's column, from a queen of each row in any order.
+    pub(crate) fn columns(queens: &[Self]) -> Vec<usize> {
+        let mut columns = vec![0; queens.len()];
+        queens.iter().for_each(|queen| columns[queen.row] = queen.column);
+        columns
+    }
+
     /// Whether queens on these two different squares share a row, a column or a diagonal.
     pub(crate) fn attacks(self, other: Self) -> bool {
         let (rows, columns) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
@@ -42,9 +49,9 @@ pub struct Board {
 }
 
 impl Board {
-    /// The largest board that can be described, listed or completed.
+    /// The largest board that can be described, listed or completed, or counted if it has constraints.
     pub const MAX_SIZE: usize = 64;
-    /// The largest board that can be counted.
+    /// The largest empty board that can be counted.
     pub const MAX_COUNTED_SIZE: usize = 32;
 
     /// An empty board.
@@ -100,11 +107,6 @@ impl Board {
     /// The blocked squares, in reading order.
     pub fn blocked(&self) -> impl Iterator<Item = Square> + '_ {
         squares(&self.blocked)
-    }
-
-    pub(crate) fn check_countable(&self) -> Result<(), Error> {
-        let (n, max) = (self.size(), Self::MAX_COUNTED_SIZE);
-        if n <= max { Ok(()) } else { Err(Error::TooLarge { n, max }) }
     }
 
     pub(crate) fn check_symmetric(&self) -> Result<(), Error> {

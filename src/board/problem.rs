@@ -49,10 +49,21 @@ impl Problem {
         problem
     }
 
+    pub fn with_queens(&self, queens: &[Square]) -> Self {
+        let mut problem = self.clone();
+        queens.iter().for_each(|&queen| problem.place(queen));
+        problem
+    }
+
+    pub fn can_match(&self) -> bool {
+        can_match(&self.rows)
+    }
+
     /// The same solutions, with every queen placed that is the last choice of its row or its column.
     /// If a line has no choice left, every row is empty.
     pub fn reduced(&self) -> Self {
-        let (n, mut problem) = (self.size(), self.clone());
+        let n = self.size();
+        let mut problem = self.clone();
         loop {
             let before = problem.clone();
             for line in 0..n {
@@ -71,6 +82,28 @@ impl Problem {
             }
         }
     }
+}
+
+/// Whether each row can have a column of its own among its usable ones, as rooks would need.
+pub(crate) fn can_match(rows: &[Lines]) -> bool {
+    fn seat(rows: &[Lines], row: usize, owners: &mut [u8; 64], taken: &mut Lines, tried: &mut Lines) -> bool {
+        if let Some(column) = (rows[row] - *taken).pop() {
+            *taken = *taken | Lines::only(column);
+            owners[column] = row as u8;
+            return true;
+        }
+        while let Some(column) = (rows[row] - *tried).pop() {
+            *tried = *tried | Lines::only(column);
+            if seat(rows, owners[column].into(), owners, taken, tried) {
+                owners[column] = row as u8;
+                return true;
+            }
+        }
+        false
+    }
+    let mut owners = [0; _];
+    let mut taken = Lines::NONE;
+    (0..rows.len()).all(|row| seat(rows, row, &mut owners, &mut taken, &mut Lines::default()))
 }
 
 impl From<&Problem> for Board {

@@ -4,7 +4,7 @@ use super::engine::Engine;
 use super::output::{self, print};
 use super::values;
 use anyhow::{Result, ensure};
-use n_queens::{Audit, Counter, Journals, Notice, Shard};
+use n_queens::{Audit, AuditReport, Counter, Journals, Notice, Shard};
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
@@ -70,20 +70,10 @@ pub struct Args {
 #[derive(Default, serde::Serialize)]
 struct Findings {
     finished: bool,
-    checked: usize,
     recorded: usize,
     seed: u64,
-    /// None for the scalar route.
-    kernels: Vec<String>,
-    differences: Vec<Difference>,
-}
-
-#[derive(serde::Serialize)]
-struct Difference {
-    unit: usize,
-    place: String,
-    recorded: String,
-    recomputed: String,
+    #[serde(flatten)]
+    report: AuditReport,
 }
 
 impl Args {
@@ -110,15 +100,13 @@ impl Args {
         display.finish();
         if let Ok(report) = &outcome {
             findings.finished = true;
-            findings.checked = report.checked;
-            findings.kernels = report.kernels.iter().map(ToString::to_string).collect();
+            findings.report = report.clone();
         }
-        match self.format {
-            Format::Json => print(output::json(&findings)?)?,
-            Format::Text => {}
+        if matches!(self.format, Format::Json) {
+            print(output::json(&findings)?)?;
         }
-        let Findings { checked, seed, kernels, .. } = findings;
-        let differing = findings.differences.len();
+        let Findings { seed, report: AuditReport { checked, kernels, differences, .. }, .. } = findings;
+        let differing = differences.len();
         ensure!(
             outcome.is_ok() || differing == 0,
             "the audit is not finished, but {differing} records differ (seed {seed})"
@@ -126,7 +114,10 @@ impl Args {
         outcome?;
         let route = match kernels.is_empty() {
             true => "the scalar route".into(),
-            false => format!("the {} kernel", kernels.join(" and ")),
+            false => format!(
+                "the {} kernel",
+                Vec::from_iter(kernels.iter().map(ToString::to_string)).join(" and ")
+            ),
         };
         let scope = format!("{checked} of {recorded} recorded units by {route} (seed {seed})");
         ensure!(differing == 0, "audited {scope}: {differing} differ");
@@ -163,11 +154,8 @@ impl Args {
 impl Findings {
     fn note(&mut self, notice: Notice) {
         match notice {
-            Notice::Differs(n_queens::Difference { unit, place, recorded, recomputed, .. }) => {
-                let [recorded, recomputed] = [recorded, recomputed].map(|sum| sum.to_string());
-                self.differences.push(Difference { unit, place, recorded, recomputed });
-            }
-            Notice::AuditStopped { checked, .. } => self.checked = checked,
+            Notice::Differs(difference) => self.report.differences.push(difference),
+            Notice::AuditStopped { checked, .. } => self.report.checked = checked,
             _ => {}
         }
     }

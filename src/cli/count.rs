@@ -9,7 +9,7 @@ use super::totals::{Printer, Total};
 use super::values::{self, Sizes};
 use crate::words::duration;
 use anyhow::Result;
-use n_queens::{Board, Counter, Error, Journals, Method, Notice, Shard, Work};
+use n_queens::{Board, Count, Counter, Error, Journals, Method, Notice, Shard, Work};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ const AUTOMATIC_JOURNAL_DELAY: Duration = Duration::from_secs(10);
   nqueens count 12 --place 0,5 --method bitboard
   nqueens count 18 --shard 0/4 --journal part-0.journal")]
 pub struct Args {
-    /// The board size from 0 to 32, or a range A..B with both ends included; --board or --journal can supply it
+    /// The board size from 0 to 32, or with constraints to 64, or a range A..B with both ends included; --board or --journal can supply it
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
     sizes: Option<Sizes>,
 
@@ -149,7 +149,6 @@ impl Args {
 
     /// A shard has no total.
     fn count(&self, counter: &mut Counter, board: &Board, display: &Display) -> Result<Option<Total>> {
-        let n = board.size();
         let finish = |work: &Work| {
             display.finish();
             self.report_journal(work);
@@ -157,21 +156,25 @@ impl Args {
         if let (Some(shard), Some(path)) = (self.shard, &self.journal) {
             let work = counter.count_shard(board, shard)?;
             finish(&work);
-            let (units, path) = (work.units, output::shell_word(path));
+            let units = work.units;
+            let path = output::shell_word(path);
             print(format!(
                 "shard {shard} is finished: its {units} units are in {path}; `nqueens merge` adds up all shards\n"
             ))?;
             return Ok(None);
         }
-        let (count, classes, by_column) = if self.unique {
-            counter.count_classes(board).map(|classes| (classes.count.clone(), Some(classes), None))?
+        let total = if self.unique {
+            Total::Unique(counter.count_classes(board)?)
         } else if self.by_column {
-            counter.count_by_column(board).map(|(by_column, count)| (count, None, Some(by_column)))?
+            let (by_column, count) = counter.count_by_column(board)?;
+            Total::ByColumn { count, by_column: by_column.iter().map(u128::to_string).collect() }
         } else {
-            (counter.count(board)?, None, None)
+            Total::All(counter.count(board)?)
         };
-        finish(&count.work);
-        Ok(Some(Total::new(n, &count, classes, by_column)))
+        let Count { n, standing, work, .. } = total.count();
+        finish(work);
+        output::note_doubt(*n, *standing, work.journal.as_slice());
+        Ok(Some(total))
     }
 
     fn report_journal(&self, work: &Work) {

@@ -1,10 +1,11 @@
 //! `nqueens estimate`.
 
+use super::board::Constraints;
 use super::engine::Engine;
 use super::output::{self, Format, print};
 use super::values;
-use crate::words::{duration, rounded};
-use n_queens::{Board, Method};
+use crate::words::{counted, duration, rounded};
+use n_queens::{Board, Estimate, Method};
 use std::time::Duration;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -12,13 +13,17 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   nqueens estimate 24
+  nqueens estimate 24 --place 0,5
   nqueens estimate 22 --threads 1 --seconds 3 --format json")]
 pub struct Args {
-    /// The board size from 0 to 32
-    #[arg(value_parser = values::number(0..=Board::MAX_COUNTED_SIZE), allow_negative_numbers = true)]
-    n: usize,
+    /// The board size from 0 to 32, or with constraints to 64; --board can supply it
+    #[arg(value_parser = values::number(0..=Board::MAX_SIZE), allow_negative_numbers = true)]
+    n: Option<usize>,
 
-    /// About how long to sample [default: 9 up to n = 26, then 30 more for each size]
+    #[command(flatten)]
+    constraints: Constraints,
+
+    /// About how long to sample [default: 9, and on an empty board 30 more for each size above 26]
     #[arg(long, value_name = "S", value_parser = values::number(1..=86_400), allow_negative_numbers = true)]
     seconds: Option<usize>,
 
@@ -36,23 +41,35 @@ pub struct Args {
 
 #[derive(serde::Serialize)]
 struct Projection {
-    n: usize,
-    kernel: String,
-    threads: usize,
-    core_hours: f64,
-    wall_seconds: f64,
-    relative_error: f64,
+    #[serde(flatten)]
+    estimate: Estimate,
+    /// Only the command can tell, since the process holds nothing else.
     memory_bytes: u64,
-    samples: usize,
-    units: usize,
-    method: String,
-    sampling_threads: usize,
 }
+
+const CSV_KEYS: [&str; 11] = [
+    "n",
+    "kernel",
+    "threads",
+    "core_hours",
+    "wall_seconds",
+    "relative_error",
+    "memory_bytes",
+    "samples",
+    "units",
+    "method",
+    "sampling_threads",
+];
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let allowed = Duration::from_secs(self.seconds.unwrap_or(9 + 30 * self.n.saturating_sub(26)) as u64);
-        let (display, mut system, mut memory_bytes) = (self.engine.display(), System::new(), 0);
+        let board = self.constraints.board(self.n)?;
+        let n = board.size();
+        let longer = if board.is_constrained() { 0 } else { 30 * n.saturating_sub(26) };
+        let allowed = Duration::from_secs(self.seconds.unwrap_or(9 + longer) as u64);
+        let display = self.engine.display();
+        let mut system = System::new();
+        let mut memory_bytes = 0;
         // The samples use the buffers that the count would, so the most that they hold is its memory.
         let watch = |mut progress: n_queens::Progress| {
             memory_bytes = memory_bytes.max(resident_bytes(&mut system));
@@ -62,36 +79,26 @@ impl Args {
         };
         let estimate = self
             .engine
-            .counter(&display, self.n)?
+            .counter(&display, n)?
             .method(self.method)
             .on_progress(watch)
-            .estimate(&Board::new(self.n)?, allowed);
+            .estimate(&board, allowed);
         display.finish();
         let estimate = estimate?;
-        let projection = Projection {
-            n: self.n,
-            kernel: estimate.kernel.to_string(),
-            threads: estimate.threads,
-            core_hours: estimate.core_seconds / 3600.0,
-            wall_seconds: estimate.core_seconds / estimate.threads as f64,
-            relative_error: estimate.relative_error,
-            memory_bytes: memory_bytes * estimate.threads as u64 / estimate.sampling_threads as u64,
-            samples: estimate.samples,
-            units: estimate.units,
-            method: estimate.method.to_string(),
-            sampling_threads: estimate.sampling_threads,
-        };
+        let memory_bytes = memory_bytes * estimate.threads as u64 / estimate.sampling_threads as u64;
+        let projection = Projection { estimate, memory_bytes };
         print(match self.format {
             Format::Text => projection.text(),
             Format::Json => output::json(&projection)?,
-            Format::Csv => output::csv([projection])?,
+            Format::Csv => output::csv_of(&CSV_KEYS, [serde_json::to_value(projection)?])?,
         })
     }
 }
 
 impl Projection {
     fn text(&self) -> String {
-        let Self { n, method, kernel, threads, samples, units, relative_error, sampling_threads, .. } = self;
+        let Estimate { n, method, kernel, threads, samples, units, relative_error, sampling_threads, .. } =
+            &self.estimate;
         let range = |value: f64, show: fn(f64) -> String| match samples {
             0 => show(value),
             _ => {
@@ -106,15 +113,16 @@ impl Projection {
         };
         let scaling = match sampling_threads < threads {
             true => format!(
-                "timed on {sampling_threads} CPUs; wall time and memory are projected to {threads} such CPUs\n"
+                "timed on {}; wall time and memory are projected to {threads} such CPUs\n",
+                counted(sampling_threads, "CPU")
             ),
             false => String::new(),
         };
         format!(
             "n = {n}, {method} method, {kernel} kernel, {units} units\n\
              core-hours  {}\nwall time   {} with --threads {threads}\nmemory      about {} MB\n{basis}\n{scaling}",
-            range(self.core_hours, rounded),
-            range(self.wall_seconds, duration),
+            range(self.estimate.core_seconds / 3600.0, rounded),
+            range(self.estimate.wall_seconds, duration),
             self.memory_bytes.div_ceil(1_000_000),
         )
     }

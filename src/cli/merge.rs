@@ -4,11 +4,10 @@ use super::exit::Failure;
 use super::output::{self, Format, print, shell_word};
 use super::progress::Display;
 use super::saving::Output;
-use super::status::{Summary, percent, shortened};
+use super::status::{percent, shortened};
 use crate::words::rounded;
 use anyhow::Result;
-use n_queens::{Journals, Report, Status};
-use std::collections::BTreeSet;
+use n_queens::{Journals, Method, ShardState, Standing, Status};
 use std::path::PathBuf;
 
 const MOST_UNITS_NAMED: usize = 8;
@@ -41,66 +40,15 @@ pub struct Args {
 struct Merged {
     n: usize,
     count: String,
-    method: String,
-    standing: &'static str,
+    method: Method,
+    standing: Standing,
     units: usize,
     core_seconds: f64,
 }
 
-/// docs/long-runs.md defines its fields.
-#[derive(serde::Serialize)]
-struct Published {
-    n: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    blocked: Option<Vec<[usize; 2]>>,
-    method: String,
-    total: String,
-    standing: &'static str,
-    units: usize,
-    divisor: u128,
-    layers: Vec<Layer>,
-    verified: f64,
-    core_hours: f64,
-    versions: BTreeSet<String>,
-    kernels: BTreeSet<String>,
-    digest: String,
-}
-
-#[derive(serde::Serialize)]
-struct Layer {
-    layer: usize,
-    subtotal: String,
-}
-
-impl Published {
-    fn new(journals: &Journals, report: Report) -> Self {
-        let board = journals.board();
-        let blocked: Vec<_> = board.blocked().map(|square| [square.row, square.column]).collect();
-        Self {
-            n: board.size(),
-            blocked: Some(blocked).filter(|blocked| !blocked.is_empty()),
-            method: journals.method().to_string(),
-            total: report.total.to_string(),
-            standing: report.standing.into(),
-            units: journals.units(),
-            divisor: report.divisor,
-            layers: report
-                .layers
-                .into_iter()
-                .map(|(layer, subtotal)| Layer { layer, subtotal: subtotal.to_string() })
-                .collect(),
-            verified: report.verified,
-            core_hours: journals.core_seconds() / 3600.0,
-            versions: report.versions,
-            kernels: report.kernels,
-            digest: report.digest,
-        }
-    }
-
-    fn is_saved(text: &str) -> bool {
-        let json: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-        json["digest"].is_string() && json["total"].is_string()
-    }
+fn is_report(saved: &str) -> bool {
+    let json: serde_json::Value = serde_json::from_str(saved).unwrap_or_default();
+    json["digest"].is_string() && json["total"].is_string()
 }
 
 impl Args {
@@ -109,7 +57,7 @@ impl Args {
         let file = self.report.as_ref().map(|path| Output {
             path,
             kind: "report of `nqueens merge`",
-            is_of_kind: Published::is_saved,
+            is_of_kind: is_report,
         });
         file.as_ref().map(Output::check).transpose()?;
         let journals = Journals::read(&self.files, |notice| display.tell(&notice))?;
@@ -118,24 +66,24 @@ impl Args {
         self.output.as_ref().map_or(Ok(()), |path| journals.write(path))?;
         let Some((total, standing)) = total else {
             let status = journals.status(None)?;
-            let summary = Summary::new(&journals, &status);
-            let message = self.what_is_missing(&journals, &status, &summary);
+            let message = self.what_is_missing(&journals, &status);
             match self.format {
                 Format::Text => {}
-                Format::Json => print(output::json(&summary)?)?,
-                Format::Csv => print(output::csv([summary])?)?,
+                Format::Json => print(output::json(&status)?)?,
+                Format::Csv => print(output::csv([status])?)?,
             }
             return Err(Failure::Incomplete(message).into());
         };
         if let Some((file, report)) = file.zip(report) {
-            file.save(&output::json(&Published::new(&journals, report))?, true)?;
+            file.save(&output::json(&report)?, true)?;
         }
         let n = journals.board().size();
+        output::note_doubt(n, standing, &self.files);
         let merged = Merged {
             n,
             count: total.to_string(),
-            method: journals.method().to_string(),
-            standing: output::judge(n, standing, &self.files),
+            method: journals.method(),
+            standing,
             units: journals.units(),
             core_seconds: (journals.core_seconds() * 1e3).round() / 1e3,
         };
@@ -146,7 +94,7 @@ impl Args {
         })
     }
 
-    fn what_is_missing(&self, journals: &Journals, status: &Status, summary: &Summary) -> String {
+    fn what_is_missing(&self, journals: &Journals, status: &Status) -> String {
         let units = journals.units();
         let missing = status.missing_units;
         let named: Vec<String> =
@@ -155,7 +103,7 @@ impl Args {
             0 | 1 => String::new(),
             shards => format!(
                 "of the {shards} shards, these are unfinished: {}\n",
-                shortened(&summary.unfinished_shards)
+                shortened(&status.list_shards(|state| state < ShardState::Finished))
             ),
         };
         let finish = match &self.output {

@@ -29,6 +29,12 @@ pub fn csv<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
+/// Some keys of JSON objects.
+pub fn csv_of(keys: &[&str], rows: impl IntoIterator<Item = serde_json::Value>) -> Result<String> {
+    let cells = |row: serde_json::Value| keys.iter().map(|&key| row[key].clone()).collect::<Vec<_>>();
+    Ok(csv([keys])? + &csv(rows.into_iter().map(cells))?)
+}
+
 /// Columns aligned to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
@@ -50,8 +56,8 @@ pub fn shell_word(path: &Path) -> String {
     shlex::try_quote(&text).map_or_else(|_| "FILE".into(), Into::into)
 }
 
-/// Says what a total is worth where that is in doubt, and returns a word for it.
-pub fn judge(n: usize, standing: Standing, journals: &[impl AsRef<Path>]) -> &'static str {
+/// Says what a total is worth where that is in doubt.
+pub fn note_doubt(n: usize, standing: Standing, journals: &[impl AsRef<Path>]) {
     let audit = || match journals.iter().map(|path| shell_word(path.as_ref())).collect::<Vec<_>>().join(" ") {
         files if files.is_empty() => "only `nqueens audit` on a journal of the count can check it".into(),
         files => format!("check it with: nqueens audit {files}"),
@@ -67,7 +73,6 @@ pub fn judge(n: usize, standing: Standing, journals: &[impl AsRef<Path>]) -> &'s
         Standing::Unconfirmed => note!("Q({n}) is unconfirmed: no total has been published; {}", audit()),
         _ => {}
     }
-    standing.into()
 }
 
 #[cfg(test)]

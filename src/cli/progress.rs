@@ -3,8 +3,8 @@
 use crate::words::duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use n_queens::{Notice, Progress};
-use std::cell::{Cell, RefCell};
 use std::io::IsTerminal;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
@@ -18,9 +18,13 @@ const MOST_DAMAGED_LINES: u64 = 20;
 pub struct Display {
     quiet: bool,
     on_terminal: bool,
-    bar: RefCell<Option<ProgressBar>>,
-    next_line: Cell<Duration>,
-    damaged_lines: Cell<u64>,
+    state: Mutex<State>,
+}
+
+struct State {
+    bar: Option<ProgressBar>,
+    next_line: Duration,
+    damaged_lines: u64,
 }
 
 impl Display {
@@ -28,10 +32,12 @@ impl Display {
         Self {
             quiet,
             on_terminal: std::io::stderr().is_terminal(),
-            bar: RefCell::default(),
-            next_line: FIRST_GAP.into(),
-            damaged_lines: Cell::default(),
+            state: Mutex::new(State { bar: None, next_line: FIRST_GAP, damaged_lines: 0 }),
         }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("nothing panics under this lock")
     }
 
     pub fn show(&self, Progress { fraction, elapsed, remaining, .. }: Progress) {
@@ -40,23 +46,25 @@ impl Display {
                 .map_or(String::new(), |left| format!(", about {} left", duration(left.as_secs_f64())));
             format!("{:.1}% after {}{left}", 100.0 * fraction, duration(elapsed.as_secs_f64()))
         };
+        let mut state = self.state();
         if self.quiet || elapsed < BAR_DELAY {
         } else if self.on_terminal {
             let style = || ProgressStyle::with_template("{bar:36} {wide_msg}").expect("a valid template");
-            let mut bar = self.bar.borrow_mut();
-            let bar = bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS).with_style(style()));
+            let bar = state.bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS).with_style(style()));
             bar.set_position((fraction * BAR_STEPS as f64) as u64);
             bar.set_message(text());
-        } else if elapsed >= self.next_line.get() {
+        } else if elapsed >= state.next_line {
             note!("{}", text());
-            self.next_line.set(elapsed + elapsed.min(LONGEST_GAP));
+            state.next_line = elapsed + elapsed.min(LONGEST_GAP);
         }
     }
 
     pub fn tell(&self, notice: &Notice) {
         self.clear();
         if matches!(notice, Notice::DamagedLine { .. }) {
-            match self.damaged_lines.replace(self.damaged_lines.get() + 1) {
+            let mut state = self.state();
+            state.damaged_lines += 1;
+            match state.damaged_lines - 1 {
                 ..MOST_DAMAGED_LINES => {}
                 MOST_DAMAGED_LINES => return note!("more lines are damaged"),
                 _ => return,
@@ -67,12 +75,12 @@ impl Display {
 
     /// Takes the bar away, so that something else can be written.
     pub fn clear(&self) {
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        self.state().bar.take().iter().for_each(ProgressBar::finish_and_clear);
     }
 
     /// Ends one run's display.
     pub fn finish(&self) {
         self.clear();
-        self.next_line.set(FIRST_GAP);
+        self.state().next_line = FIRST_GAP;
     }
 }

@@ -34,17 +34,7 @@ const COLUMNS: [Column; 11] = [
 
 /// Whether `text` or `markdown` wrote this, and nobody has added to it.
 pub fn is_table(saved: &str) -> bool {
-    let signs = [
-        "%",
-        "n = ",
-        "NUMA node",
-        "CPU quota",
-        "threads",
-        "thread score",
-        "--:",
-        "not comparable",
-        SPEED_NOTE,
-    ];
+    let signs = ["%", "n = ", "NUMA node", "CPU quota", "thread", "--:", "not comparable", SPEED_NOTE];
     let is_heading =
         |line: &str| ["median s", "spread", "speed-up", "efficiency"].iter().all(|word| line.contains(word));
     saved.lines().any(is_heading)

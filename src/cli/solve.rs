@@ -38,6 +38,10 @@ pub struct Args {
     #[command(flatten)]
     constraints: Constraints,
 
+    /// Threads to search on [default: the CPUs that this process may use]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
     /// Do not say that a long search is still working
     #[arg(short, long)]
     quiet: bool,
@@ -71,8 +75,16 @@ impl Args {
 
     /// Searches, and shows now and then that it is still at work.
     fn complete(&self, board: &Board) -> Result<Option<Vec<usize>>> {
-        let ((sender, receiver), board, start) = (mpsc::channel(), board.clone(), Instant::now());
-        let search = move || sender.send(n_queens::complete(&board, &Cancel::new()));
+        let start = Instant::now();
+        let (sender, receiver) = mpsc::channel();
+        let board = board.clone();
+        let threads = self.threads;
+        let search = move || {
+            sender.send(match threads {
+                Some(threads) => n_queens::complete_on(&board, threads, &Cancel::new()),
+                None => n_queens::complete(&board, &Cancel::new()),
+            })
+        };
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(search).context("cannot start a thread")?;
         loop {
             match receiver

@@ -5,72 +5,61 @@ use anyhow::Result;
 use n_queens::{Classes, Count};
 use serde::Serialize;
 
-/// The fields of a CSV row. Counts are strings, because many JSON readers round beyond 2^53.
-#[derive(Clone, Serialize)]
-struct Row {
-    n: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    column: Option<usize>,
-    count: String,
-    method: String,
-    kernel: String,
-    threads: usize,
-    seconds: f64,
-}
-
 #[derive(Serialize)]
-struct Symmetric {
-    total: String,
-    half_turn: String,
-    quarter_turn: String,
-}
-
-#[derive(Serialize)]
-pub struct Total {
-    #[serde(flatten)]
-    row: Row,
-    standing: &'static str,
-    resumed_units: usize,
-    #[serde(flatten)]
-    symmetric: Option<Symmetric>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    by_column: Option<Vec<String>>,
+#[serde(untagged)]
+pub enum Total {
+    All(Count),
+    Unique(Classes),
+    ByColumn {
+        #[serde(flatten)]
+        count: Count,
+        by_column: Vec<String>,
+    },
 }
 
 impl Total {
-    pub fn new(n: usize, count: &Count, classes: Option<Classes>, by_column: Option<Vec<u128>>) -> Self {
-        let work = &count.work;
-        let row = Row {
-            n,
-            column: None,
-            count: classes.as_ref().map_or(count.total, |classes| classes.classes).to_string(),
-            method: work.method.to_string(),
-            kernel: work.kernel.to_string(),
-            threads: work.threads,
-            seconds: work.elapsed.as_micros() as f64 / 1e6,
-        };
-        let symmetric = classes.map(|classes| Symmetric {
-            total: count.total.to_string(),
-            half_turn: classes.half_turn.to_string(),
-            quarter_turn: classes.quarter_turn.to_string(),
-        });
-        Self {
-            row,
-            standing: output::judge(n, count.standing, work.journal.as_slice()),
-            resumed_units: work.resumed_units,
-            symmetric,
-            by_column: by_column.map(|counts| counts.iter().map(u128::to_string).collect()),
+    pub fn count(&self) -> &Count {
+        match self {
+            Self::All(count) | Self::Unique(Classes { count, .. }) | Self::ByColumn { count, .. } => count,
         }
     }
 
-    fn rows(&self) -> Vec<Row> {
-        let Some(counts) = &self.by_column else { return vec![self.row.clone()] };
-        counts
-            .iter()
-            .cloned()
-            .enumerate()
-            .map(|(column, count)| Row { column: Some(column), count, ..self.row.clone() })
-            .collect()
+    /// What was asked for.
+    fn number(&self) -> u128 {
+        if let Self::Unique(classes) = self { classes.classes } else { self.count().total }
+    }
+
+    fn csv(&self) -> Result<String> {
+        let whole = serde_json::to_value(self)?;
+        let Self::ByColumn { by_column, .. } = self else {
+            return output::csv_of(&["n", "count", "method", "kernel", "threads", "seconds"], [whole]);
+        };
+        let row = |(column, count): (usize, &String)| {
+            let mut row = whole.clone();
+            row["column"] = column.into();
+            row["count"] = count.as_str().into();
+            row
+        };
+        let keys = ["n", "column", "count", "method", "kernel", "threads", "seconds"];
+        output::csv_of(&keys, by_column.iter().enumerate().map(row))
+    }
+
+    fn text(&self) -> String {
+        let Self::ByColumn { by_column, .. } = self else { return format!("{}\n", self.number()) };
+        let rows =
+            by_column.iter().enumerate().map(|(column, count)| vec![column.to_string(), count.clone()]);
+        output::table(&Vec::from_iter([vec!["column".into(), "count".into()]].into_iter().chain(rows)))
+    }
+
+    fn row_of_range(&self) -> String {
+        let Count { n, work, .. } = self.count();
+        let resumed = if work.resumed_units > 0 { " (resumed)" } else { "" };
+        format!(
+            "{n:>2}  {:>23}  {:<8}  {:>11.4}{resumed}\n",
+            self.number(),
+            work.method,
+            work.elapsed.as_secs_f64()
+        )
     }
 }
 
@@ -94,28 +83,19 @@ impl Printer {
                 format!("{}\n  {}", if is_first { '[' } else { ',' }, serde_json::to_string(&total)?)
             }
             Format::Json => output::json(&total)?,
-            Format::Csv => {
-                output::csv(total.rows())?.split_inclusive('\n').skip(usize::from(!is_first)).collect()
-            }
-            Format::Text if self.is_range => {
-                let Row { n, count, method, seconds, .. } = &total.row;
-                let heading = format!("{:>2}  {:>23}  {:<8}  {:>11}\n", "n", "count", "method", "seconds");
-                let resumed = if total.resumed_units > 0 { " (resumed)" } else { "" };
+            Format::Csv => total.csv()?.split_inclusive('\n').skip(usize::from(!is_first)).collect(),
+            Format::Text if self.is_range && is_first => {
                 format!(
-                    "{}{n:>2}  {count:>23}  {method:<8}  {seconds:>11.4}{resumed}\n",
-                    if is_first { &heading } else { "" }
+                    "{:>2}  {:>23}  {:<8}  {:>11}\n{}",
+                    "n",
+                    "count",
+                    "method",
+                    "seconds",
+                    total.row_of_range()
                 )
             }
-            Format::Text => match total.by_column {
-                Some(counts) => {
-                    let rows =
-                        counts.into_iter().enumerate().map(|(column, count)| vec![column.to_string(), count]);
-                    output::table(
-                        &[vec!["column".into(), "count".into()]].into_iter().chain(rows).collect::<Vec<_>>(),
-                    )
-                }
-                None => total.row.count + "\n",
-            },
+            Format::Text if self.is_range => total.row_of_range(),
+            Format::Text => total.text(),
         })
     }
 

@@ -44,7 +44,13 @@ pub enum Sizes {
 }
 
 pub fn sizes(text: &str) -> Result<Sizes, String> {
-    match span(text, 0..=Board::MAX_COUNTED_SIZE) {
+    // Whether one larger size has the constraints that it needs is for the count to say.
+    let largest = if text.parse().is_ok_and(|n: usize| n <= Board::MAX_SIZE) {
+        Board::MAX_SIZE
+    } else {
+        Board::MAX_COUNTED_SIZE
+    };
+    match span(text, 0..=largest) {
         Ok(span) if text.contains("..") => Ok(Sizes::Range(span)),
         Ok(span) => Ok(Sizes::One(*span.start())),
         // `nqueens lsit 8` ends up here.

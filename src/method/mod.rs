@@ -9,13 +9,14 @@ mod ring;
 pub(crate) mod rotation;
 mod split;
 mod textbook;
+pub(crate) mod tightest;
 
 use crate::board::Problem;
 use crate::simd::Cpu;
-use crate::{Cancel, Error, Kernel};
+use crate::{Board, Cancel, Error, Kernel};
 use fastrand::Rng;
 use pace::{Pace, Thinning};
-pub(crate) use plan::{Part, Plan};
+pub(crate) use plan::{Part, Plan, method_of_shards};
 use ring::Ring;
 use std::time::Instant;
 
@@ -26,7 +27,7 @@ use std::time::Instant;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
-    /// Whichever of `Bitboard`, `Split` and `Ring` should be faster, judged from the board alone.
+    /// Whichever of `Bitboard`, `Split`, `Ring` and `Tightest` should be faster, judged from the board alone.
     #[default]
     Auto,
     /// Depth-first search on three shifted masks.
@@ -39,6 +40,8 @@ pub enum Method {
     Swap,
     /// The colour split with rows and columns closed into rings. It needs an empty board of even size.
     Ring,
+    /// Depth-first search that fills the line with the fewest usable squares first. It takes constrained boards to n = 64.
+    Tightest,
 }
 
 impl Method {
@@ -52,18 +55,30 @@ impl Method {
         matches!(self, Self::Split | Self::Ring)
     }
 
-    /// The textbook searches use no vectors.
+    /// The textbook searches are the same code on every CPU.
+    pub(crate) fn uses_kernel(self) -> bool {
+        !matches!(self, Self::Flags | Self::Swap)
+    }
+
     pub(crate) fn kernel_on(self, cpu: Cpu) -> Kernel {
-        if matches!(self, Self::Flags | Self::Swap) { Kernel::Portable } else { cpu.kernel() }
+        if self.uses_kernel() { cpu.kernel() } else { Kernel::Portable }
     }
 
     /// Why this method cannot count a board, if it cannot.
     pub(crate) fn check(self, problem: &Problem) -> Result<(), Error> {
+        let n = problem.size();
+        let max = Board::MAX_COUNTED_SIZE;
         let reason = match self {
-            Self::Ring if problem.size() % 2 == 1 => format!(
-                "n = {} is odd, and its lines cannot close into a ring of two colours",
-                problem.size()
-            ),
+            _ if n > max && problem.is_open() => return Err(Error::TooLarge { n, max }),
+            Self::Auto | Self::Tightest => return Ok(()),
+            _ if n > max => {
+                return Err(Error::Invalid(format!(
+                    "the {self} method counts only up to n = {max}; use tightest"
+                )));
+            }
+            Self::Ring if n % 2 == 1 => {
+                format!("n = {n} is odd, and its lines cannot close into a ring of two colours")
+            }
             Self::Ring if !problem.is_open() => {
                 "it moves the board's edges, which constraints do not allow".into()
             }
@@ -114,10 +129,6 @@ pub(crate) trait Units: Send + Sync {
 
     /// The state that one thread needs to count.
     fn worker(&self, route: Route) -> Box<dyn Worker + '_>;
-
-    fn total_cost(&self) -> f64 {
-        (0..self.len()).map(|unit| self.cost(unit)).sum()
-    }
 }
 
 pub(crate) trait Worker {

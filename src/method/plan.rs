@@ -5,10 +5,16 @@ use super::ring::Ring;
 use super::rotation::{Rotation, Turn};
 use super::split::Split;
 use super::textbook::Textbook;
+use super::tightest::Tightest;
 use super::{Method, Units};
 use crate::board::{Problem, Square};
-use crate::{Cancel, Error};
+use crate::{Board, Cancel, Error};
 use std::fmt;
+
+/// Nanoseconds of search below which estimating the tightest method's is not worth its while.
+const SAMPLING_COST: f64 = 3e5;
+/// The most nanoseconds that the bitboard method takes to set up its tasks.
+const TASKS_COST: f64 = 1e7;
 
 /// Which of a board's solutions are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +65,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The board must be countable, and the part pass the method's check.
+    /// The part must pass the method's check.
     pub fn new(problem: &Problem, part: Part, method: Method, cancel: &Cancel) -> Result<Self, Error> {
         let own = part.of(problem);
         let (method, units): (_, Box<dyn Units>) = match (part, method) {
@@ -68,6 +74,7 @@ impl Plan {
             (_, Method::Bitboard) => (method, Box::new(Bitboard::new(&own))),
             (_, Method::Split) => (method, Box::new(Split::new(&own))),
             (_, Method::Ring) => (method, Box::new(Ring::new(own.size()))),
+            (_, Method::Tightest) => (method, Box::new(Tightest::new(&own))),
             (_, Method::Flags) => (method, Box::new(Textbook::flags(&own))),
             (_, Method::Swap) => (method, Box::new(Textbook::swap(&own))),
         };
@@ -80,18 +87,50 @@ impl Plan {
     }
 }
 
-fn fastest(problem: &Problem, cancel: &Cancel) -> Result<(Method, Box<dyn Units>), Error> {
+type Choice = (Method, Box<dyn Units>);
+
+fn fastest(problem: &Problem, cancel: &Cancel) -> Result<Choice, Error> {
+    let tightest = || -> Choice { (Method::Tightest, Box::new(Tightest::new(problem))) };
+    if problem.size() > Board::MAX_COUNTED_SIZE {
+        return Ok(tightest());
+    }
+    let is_worth_sampling = !problem.is_open() && Bitboard::rough_cost(problem) > SAMPLING_COST;
+    // The frozen costs are about twice today's, and leave out the setting up, which grows with a search that is small.
+    let in_frozen_terms = |cost: f64| (2.0 * cost - TASKS_COST).max(cost / 3.0);
+    let limit = if is_worth_sampling {
+        in_frozen_terms(Tightest::rough_cost(&problem.reduced()))
+    } else {
+        f64::INFINITY
+    };
+    Ok(by_frozen_costs(problem, limit, cancel)?.unwrap_or_else(tightest))
+}
+
+/// What `Auto` means for a shard. Every release must pick alike, and so without sampling.
+pub fn method_of_shards(problem: &Problem, cancel: &Cancel) -> Result<Method, Error> {
+    if problem.is_open() || problem.size() > Board::MAX_COUNTED_SIZE {
+        return Ok(Method::Auto);
+    }
+    Ok(by_frozen_costs(problem, f64::INFINITY, cancel)?.map_or(Method::Auto, |(method, _)| method))
+}
+
+/// None if the cheapest costs more than `limit`.
+fn by_frozen_costs(problem: &Problem, limit: f64, cancel: &Cancel) -> Result<Option<Choice>, Error> {
     if Method::prefers_ring(problem) {
-        return Ok((Method::Ring, Box::new(Ring::new(problem.size()))));
+        return Ok(Some((Method::Ring, Box::new(Ring::new(problem.size())))));
     }
     let search_cost = Bitboard::rough_cost(problem);
-    if search_cost > Split::start_cost(problem.size()) {
+    let least = search_cost.min(limit);
+    if least > Split::start_cost(problem.size()) {
         let split = Split::new(problem);
-        // By the frozen weights, so that every release picks alike for the shards of one count.
-        let weights = (0..split.len()).map(|unit| split.shard_weight(unit));
-        if problem.is_open() || cancel.sum(weights)? < search_cost {
-            return Ok((Method::Split, Box::new(split)));
+        let mut sum = 0.0;
+        let weights = (0..split.len()).map(|unit| split.shard_weight(unit)).take_while(|weight| {
+            let before = sum;
+            sum += weight;
+            before < least
+        });
+        if problem.is_open() || cancel.sum(weights)? < least {
+            return Ok(Some((Method::Split, Box::new(split))));
         }
     }
-    Ok((Method::Bitboard, Box::new(Bitboard::new(problem))))
+    Ok((search_cost <= limit).then(|| -> Choice { (Method::Bitboard, Box::new(Bitboard::new(problem))) }))
 }

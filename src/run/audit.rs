@@ -6,7 +6,7 @@ use super::progress::Stage;
 use super::runner::Record;
 use crate::method::{Part, Route};
 use crate::simd::Cpu;
-use crate::{Error, Kernel, Method, Notice, Shard};
+use crate::{Error, Kernel, Notice, Shard};
 use fastrand::Rng;
 use std::collections::BTreeMap;
 
@@ -24,7 +24,8 @@ pub struct Audit {
 }
 
 /// What an audit found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct AuditReport {
     /// The number of units recomputed.
@@ -37,6 +38,7 @@ pub struct AuditReport {
 
 /// A record that an audit could not reproduce.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Difference {
     /// The unit's number.
@@ -44,8 +46,10 @@ pub struct Difference {
     /// The record's file and line.
     pub place: String,
     /// The sum in the record.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serial::text"))]
     pub recorded: u128,
     /// The sum that the audit got.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serial::text"))]
     pub recomputed: u128,
 }
 
@@ -92,7 +96,7 @@ impl Counter<'_> {
             };
             chosen.retain(|&unit| audit.units.contains(&unit) || !(ledger.is_verified(unit) || agrees(unit)));
         }
-        let report = AuditReport { checked: 0, kernels: vec![], differences: vec![] };
+        let report = AuditReport::default();
         let mut auditor = Auditor { ledger, routes, recorder, report, differing: BTreeMap::new() };
         let mut outcome = self.recompute(&mut auditor, &chosen);
         if outcome.is_ok() && is_recorded {
@@ -167,9 +171,7 @@ impl Counter<'_> {
             }
             let kernel = match route {
                 Route::Detour(cpu) if method.splits_colours() => Some(cpu.kernel()),
-                Route::Fastest(cpu) if method.splits_colours() || method == Method::Bitboard => {
-                    Some(cpu.kernel())
-                }
+                Route::Fastest(cpu) if method.uses_kernel() => Some(cpu.kernel()),
                 _ => None,
             };
             let kernels = &mut auditor.report.kernels;

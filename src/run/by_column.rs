@@ -8,7 +8,7 @@ use super::published::judge;
 use super::shard::Shard;
 use crate::board::Problem;
 use crate::method::Part;
-use crate::{Board, Error};
+use crate::{Board, Error, Method};
 use std::time::Instant;
 
 impl Counter<'_> {
@@ -20,7 +20,7 @@ impl Counter<'_> {
         if n == 0 {
             return Ok((vec![], self.count(board)?));
         }
-        board.check_countable()?;
+        Method::Auto.check(&board.into())?;
         let start = Instant::now();
         let problem = Problem::from(board);
         let columns = if board.is_constrained() { n } else { n.div_ceil(2) };
@@ -46,7 +46,7 @@ impl Counter<'_> {
             journal: largest.journal.clone().filter(|_| matches!(self.journalling, Journalling::File(_))),
             ..largest
         };
-        Ok((totals, Count { total, standing, work }))
+        Ok((totals, Count { n, total, standing, work }))
     }
 
     fn count_column(

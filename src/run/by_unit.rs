@@ -6,7 +6,7 @@ use crate::simd::Cpu;
 use crate::{Board, Cancel, Error, Kernel, Method};
 use std::time::Duration;
 
-/// A count as a numbered list of independent units. It is the same list on every machine and in every release.
+/// A count as a numbered list of independent units. A method has the same on every machine and in every release.
 ///
 /// ```
 /// use n_queens::{Board, Kernel, Method, Units};
@@ -22,7 +22,6 @@ pub struct Units(Plan);
 impl Units {
     /// Those that [`Counter::count`](crate::Counter::count) would record in a journal.
     pub fn new(board: &Board, method: Method) -> Result<Self, Error> {
-        board.check_countable()?;
         method.check(&board.into())?;
         Plan::new(&board.into(), Part::All, method, &Cancel::new()).map(Self)
     }

@@ -34,7 +34,6 @@ impl Counter<'_> {
     /// The two symmetric searches come last, and are journalled too.
     pub fn count_classes(&mut self, board: &Board) -> Result<Classes, Error> {
         board.check_symmetric()?;
-        board.check_countable()?;
         let (mut classes, record) = self.in_series(|counter| counter.classes(&board.into()))?;
         classes.count.work.journal = record.or(classes.count.work.journal);
         Ok(classes)

@@ -9,7 +9,7 @@ use super::runner::Record;
 use super::series::Series;
 use super::shard::Shard;
 use crate::board::Problem;
-use crate::method::{Part, Route};
+use crate::method::{Part, Route, method_of_shards};
 use crate::simd::Cpu;
 use crate::{Board, Error, Kernel, Method, Notice};
 use std::path::PathBuf;
@@ -17,18 +17,24 @@ use std::time::{Duration, Instant};
 
 /// A finished count.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Count {
+    /// The size of the board.
+    pub n: usize,
     /// The number of solutions.
+    #[cfg_attr(feature = "serde", serde(rename = "count", serialize_with = "crate::serial::text"))]
     pub total: u128,
     /// How the total stands with the published ones.
     pub standing: Standing,
     /// How it was computed.
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub work: Work,
 }
 
 /// What a run did.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Work {
     /// The method used, never `Auto`.
@@ -38,14 +44,17 @@ pub struct Work {
     /// The threads that it was allowed.
     pub threads: usize,
     /// Its time by the clock.
+    #[cfg_attr(feature = "serde", serde(rename = "seconds", serialize_with = "crate::serial::seconds"))]
     pub elapsed: Duration,
     /// The time that its threads spent counting, added up.
+    #[cfg_attr(feature = "serde", serde(rename = "busy_seconds", serialize_with = "crate::serial::seconds"))]
     pub busy: Duration,
     /// The units of the count or the shard.
     pub units: usize,
     /// How many of them came from a journal.
     pub resumed_units: usize,
     /// The journal, if one was kept.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serial::path"))]
     pub journal: Option<PathBuf>,
 }
 
@@ -57,12 +66,11 @@ pub(super) struct Tally {
 }
 
 impl Counter<'_> {
-    /// Counts the solutions of a board of up to [`Board::MAX_COUNTED_SIZE`].
+    /// Counts the solutions of a board: an empty one up to [`Board::MAX_COUNTED_SIZE`], or any with constraints.
     ///
     /// A total that differs from a confirmed published one is withheld as [`Error::CheckFailed`]. Where there is
     /// none, about a hundredth of the units are counted twice, and a difference ends the count likewise.
     pub fn count(&mut self, board: &Board) -> Result<Count, Error> {
-        board.check_countable()?;
         let (mut count, record) =
             self.in_series(|counter| counter.count_stage(&board.into(), Stage::only()))?;
         count.work.journal = record.or(count.work.journal);
@@ -72,7 +80,7 @@ impl Counter<'_> {
     pub(super) fn count_stage(&mut self, problem: &Problem, stage: Stage) -> Result<Count, Error> {
         let Tally { sum, divisor, work } = self.sum(problem, Part::All, Shard::WHOLE, stage)?;
         let (total, standing) = judge(problem, sum, divisor)?;
-        Ok(Count { total, standing, work })
+        Ok(Count { n: problem.size(), total, standing, work })
     }
 
     /// Counts one share into the [`journal`](Self::journal). [`Journals`](crate::Journals) adds the shares up.
@@ -80,24 +88,23 @@ impl Counter<'_> {
         if !matches!(self.journalling, Journalling::File(_)) {
             return Err(Error::Invalid("a shard needs a journal to hold its results".into()));
         }
-        board.check_countable()?;
         Ok(self.sum(&board.into(), Part::All, shard, Stage::only())?.work)
     }
 
     /// A shard that has no journal yet must take the method of those that have.
-    fn method_for(&mut self, problem: &Problem, shard: Shard) -> Method {
-        let Journalling::File(path) = &self.journalling else { return self.method };
+    fn method_for(&mut self, problem: &Problem, shard: Shard) -> Result<Method, Error> {
+        let Journalling::File(path) = &self.journalling else { return Ok(self.method) };
         let is_new = !path.metadata().is_ok_and(|metadata| metadata.len() > 0);
-        let may_differ =
-            self.method == Method::Auto && shard != Shard::WHOLE && is_new && Method::prefers_ring(problem);
-        let Some(path) = may_differ.then(|| begun_with_split(path, problem)).flatten() else {
-            return self.method;
-        };
-        (self.on_notice)(Notice::Following { path, method: Method::Split });
-        Method::Split
+        if self.method != Method::Auto || shard.shares() == 1 || !is_new {
+            return Ok(self.method);
+        }
+        match Method::prefers_ring(problem).then(|| begun_with_split(path, problem)).flatten() {
+            Some(path) => (self.on_notice)(Notice::Following { path, method: Method::Split }),
+            None => return method_of_shards(problem, &self.runner.cancel),
+        }
+        Ok(Method::Split)
     }
 
-    /// The board must be countable.
     pub(super) fn sum(
         &mut self,
         problem: &Problem,
@@ -109,7 +116,7 @@ impl Counter<'_> {
         let cpu = Cpu::select(self.kernel)?;
         let allowance = self.allowance()?;
         self.method.check(&part.of(problem))?;
-        let method = self.method_for(problem, shard);
+        let method = self.method_for(problem, shard)?;
         let route = Route::Fastest(cpu);
         let request = Request {
             problem,

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 /// Settings for counting, estimating and auditing.
 ///
 /// Each run starts a thread pool of its own. Callbacks, but for `on_thread_start`, run on the calling thread.
+/// A counter can move to another thread.
 ///
 /// ```
 /// use n_queens::{Board, Counter, Method};
@@ -35,8 +36,8 @@ pub struct Counter<'a> {
     /// The least size of an empty board whose count rechecks some of its units.
     pub(super) recheck_from: usize,
     pub(super) series: Option<Series>,
-    pub(super) on_progress: Box<dyn FnMut(Progress) + 'a>,
-    pub(super) on_notice: Box<dyn FnMut(Notice) + 'a>,
+    pub(super) on_progress: Box<dyn FnMut(Progress) + Send + 'a>,
+    pub(super) on_notice: Box<dyn FnMut(Notice) + Send + 'a>,
 }
 
 impl Default for Counter<'_> {
@@ -110,12 +111,12 @@ impl<'a> Counter<'a> {
     }
 
     /// Calls `callback` whenever work finishes, and at least ten times a second.
-    pub fn on_progress(self, callback: impl FnMut(Progress) + 'a) -> Self {
+    pub fn on_progress(self, callback: impl FnMut(Progress) + Send + 'a) -> Self {
         Self { on_progress: Box::new(callback), ..self }
     }
 
     /// Calls `callback` with news of the journal, and with each difference that an audit finds.
-    pub fn on_notice(self, callback: impl FnMut(Notice) + 'a) -> Self {
+    pub fn on_notice(self, callback: impl FnMut(Notice) + Send + 'a) -> Self {
         Self { on_notice: Box::new(callback), ..self }
     }
 

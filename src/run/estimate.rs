@@ -19,10 +19,16 @@ const FEWEST_SAMPLES: usize = 12;
 
 /// A projection of a count's time on this machine.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Estimate {
+    /// The size of the board.
+    pub n: usize,
     /// The time of all threads, added up.
+    #[cfg_attr(feature = "serde", serde(rename = "core_hours", serialize_with = "crate::serial::hours"))]
     pub core_seconds: f64,
+    /// That shared among the threads.
+    pub wall_seconds: f64,
     /// Two standard errors of the sampling, as a share of the time.
     pub relative_error: f64,
     /// The number of samples, or 0 if the count was short enough to be run whole.
@@ -42,7 +48,6 @@ pub struct Estimate {
 impl Counter<'_> {
     /// Projects the time that counting this board takes, by sampling for about `allowed`.
     pub fn estimate(&mut self, board: &Board, allowed: Duration) -> Result<Estimate, Error> {
-        board.check_countable()?;
         self.method.check(&board.into())?;
         let plan = Plan::new(&board.into(), Part::All, self.method, &self.runner.cancel)?;
         let threads = self.runner.thread_limit()?;
@@ -51,18 +56,28 @@ impl Counter<'_> {
         let asked = self.runner.threads.replace(sampling_threads);
         let estimate = self.sample(plan, allowed);
         self.runner.threads = asked;
-        Ok(Estimate { threads, ..estimate? })
+        estimate.map(|estimate| Estimate {
+            threads,
+            wall_seconds: estimate.core_seconds / threads as f64,
+            ..estimate
+        })
     }
 
-    fn sample(&mut self, Plan { method, units, .. }: Plan, allowed: Duration) -> Result<Estimate, Error> {
+    fn sample(
+        &mut self,
+        Plan { problem, method, units, .. }: Plan,
+        allowed: Duration,
+    ) -> Result<Estimate, Error> {
         let cpu = Cpu::select(self.kernel)?;
         let threads = self.runner.thread_limit()?;
         let cancel = &self.runner.cancel.clone();
         let route = Route::Fastest(cpu);
         let cost = cancel.sum((0..units.len()).map(|unit| units.cost(unit)))?;
-        let estimate = |core_seconds, relative_error, samples| {
+        let estimate = |core_seconds: f64, relative_error, samples| {
             Ok(Estimate {
+                n: problem.size(),
                 core_seconds,
+                wall_seconds: core_seconds / threads as f64,
                 relative_error,
                 samples,
                 units: units.len(),

@@ -2,10 +2,10 @@
 
 use super::journal::{Ledger, Routes};
 use super::runner::Record;
-use crate::Error;
 use crate::method::pace::Pace;
 use crate::method::{Part, Plan, Route, Units, Worker};
 use crate::simd::Cpu;
+use crate::{Cancel, Error};
 use rustc_hash::FxHashMap;
 
 /// One unit in this many is rechecked, and so about that share of the cost.
@@ -87,6 +87,11 @@ impl Units for Twice<'_> {
     }
 
     fn worker(&self, _: Route) -> Box<dyn Worker + '_> {
+        // Rows that cannot have a column each make every sum zero, which most methods would take hours to find.
+        let Plan { problem, part, .. } = &self.ledger.plan;
+        if !problem.is_open() && !part.of(problem).reduced().can_match() {
+            return Box::new(|_, _: &Cancel| Ok(0));
+        }
         Box::new(Either { twice: self, worker: None })
     }
 }

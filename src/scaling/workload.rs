@@ -27,7 +27,7 @@ impl Workload {
     pub fn of(method: Method) -> Result<&'static Self> {
         match WORKLOADS.iter().find(|workload| method == workload.method || method == Method::Auto) {
             Some(workload) => Ok(workload),
-            None => bail!("the method {method} has no score"),
+            None => bail!("the {method} method has no score, which is of an empty board"),
         }
     }
 
@@ -70,9 +70,8 @@ mod tests {
 
     #[test]
     #[ignore = "slow: scripts/slow-tests.sh runs it"]
-    fn every_method_has_a_workload_that_adds_up_on_the_portable_kernel() {
-        for name in <Method as strum::VariantNames>::VARIANTS {
-            let workload = Workload::of(name.parse().unwrap()).unwrap();
+    fn every_workload_adds_up_on_the_portable_kernel() {
+        for workload in &WORKLOADS {
             let units = Units::new(&Board::new(workload.n).unwrap(), workload.method).unwrap();
             workload
                 .run(&mut units.counter(Kernel::Portable).unwrap(), &workload.units(units.len()))

@@ -1,101 +1,104 @@
-//! One solution of a constrained board: most constrained line first, in random order, with restarts.
+//! One solution of a constrained board.
+//!
+//! A search that begins badly can stay in a barren part of its tree for ever. So each gets only some nodes, and then
+//! leaves the parts that it has not seen to the next round. That spreads the effort as restarts would, but repeats none
+//! of it, and gives the threads their tasks.
 
-use crate::board::{Lines, Problem, Square};
+use crate::board::{Problem, Square};
+use crate::method::tightest::search::{Outcome, Search};
+use crate::run::runner::Runner;
 use crate::{Board, Cancel, Error};
-use fastrand::Rng;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use std::ops::ControlFlow::Break;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Nodes allowed to the first attempt. Each attempt gets a quarter more, so the search is exhaustive in the end.
-const FIRST_ALLOWANCE: u64 = 200;
+/// A task gets this many nodes, and more for each task of its round, so that memory grows far more slowly than time.
+const FEWEST_NODES: u64 = 500;
+const NODES_PER_TASK: u64 = 16;
 
-/// One solution of a board, always the same, or `None` if there is none.
+/// The queens that a part of the tree begins with.
+type Task = Vec<Square>;
+
+enum Finding {
+    Solution(Vec<usize>),
+    Remainder(Vec<Task>),
+}
+
+/// One solution of a board, always the same, or `None` if there is none. It uses the CPUs that the process may use.
 ///
 /// Ordinary boards are answered at once, but the problem is NP-complete: a hard one may run until cancelled.
 pub fn complete(board: &Board, cancel: &Cancel) -> Result<Option<Vec<usize>>, Error> {
-    let (n, problem) = (board.size(), Problem::from(board).reduced());
-    if !can_match_rows_to_columns(&problem) {
-        return Ok(None);
+    find(board, &Runner { cancel: cancel.clone(), ..Runner::default() })
+}
+
+/// The same on this many threads, which do not change the solution.
+pub fn complete_on(board: &Board, threads: usize, cancel: &Cancel) -> Result<Option<Vec<usize>>, Error> {
+    let runner = Runner { threads: Some(threads), cancel: cancel.clone(), ..Runner::default() };
+    runner.thread_limit().and_then(|_| find(board, &runner))
+}
+
+fn find(board: &Board, runner: &Runner) -> Result<Option<Vec<usize>>, Error> {
+    let problem = &Problem::from(board).reduced();
+    let mut tasks = Vec::from_iter(problem.can_match().then(Task::new));
+    let mut pool = None;
+    while !tasks.is_empty() {
+        let nodes = FEWEST_NODES + NODES_PER_TASK * (tasks.len() as u64 - 1);
+        let first_solved = AtomicUsize::new(usize::MAX);
+        let attempt = |search: &mut Search, (number, task): (usize, &Task)| {
+            let should_stop =
+                || runner.cancel.is_cancelled() || first_solved.load(Ordering::Relaxed) < number;
+            let finding = attempt(search, problem, task, nodes, &should_stop);
+            if matches!(finding, Finding::Solution(_)) {
+                first_solved.fetch_min(number, Ordering::Relaxed);
+            }
+            (number, finding)
+        };
+        let numbered =
+            tasks.iter().enumerate().take_while(|_| first_solved.load(Ordering::Relaxed) == usize::MAX);
+        let mut findings: Vec<(usize, Finding)> = match &mut pool {
+            // Most boards need no more.
+            None if tasks.len() == 1 => numbered.map(|task| attempt(&mut Search::fastest(), task)).collect(),
+            Some(pool) => rayon::ThreadPool::install(pool, || {
+                numbered.par_bridge().map_init(Search::fastest, attempt).collect()
+            }),
+            None => {
+                pool = Some(runner.pool(runner.thread_limit()?)?);
+                continue;
+            }
+        };
+        runner.cancel.check()?;
+        findings.sort_unstable_by_key(|&(number, _)| number);
+        tasks.clear();
+        for (_, finding) in findings {
+            match finding {
+                Finding::Solution(columns) => return Ok(Some(columns)),
+                Finding::Remainder(more) => tasks.extend(more),
+            }
+        }
     }
-    let mut start = State { usable: [[Lines::NONE; _]; 2], empty: [Lines::first(n); 2] };
-    (0..n).for_each(|line| {
-        [start.usable[0][line], start.usable[1][line]] = [problem.rows[line], problem.column(line)]
+    Ok(None)
+}
+
+fn attempt(
+    search: &mut Search,
+    problem: &Problem,
+    task: &Task,
+    nodes: u64,
+    should_stop: &dyn Fn() -> bool,
+) -> Finding {
+    let mut solution = None;
+    search.start(&problem.with_queens(task));
+    let outcome = search.run(if should_stop() { 0 } else { nodes }, should_stop, |queens| {
+        solution = Some(Square::columns(queens));
+        Break(())
     });
-    let mut attempt = Attempt { columns: vec![0; n], nodes_left: 0, rng: Rng::with_seed(0), cancel };
-    let mut allowance = FIRST_ALLOWANCE;
-    loop {
-        attempt.nodes_left = allowance;
-        match attempt.fill(&start) {
-            Some(found) => return Ok(found.then_some(attempt.columns)),
-            None => cancel.check()?,
-        }
-        allowance = allowance.saturating_add(allowance / 4);
+    let longer = |mut queens: Task| {
+        queens.retain(|queen| problem.rows[queen.row].len() > 1 && !task.contains(queen));
+        [&task[..], &queens].concat()
+    };
+    match solution {
+        Some(columns) => Finding::Solution(columns),
+        None if outcome == Outcome::Paused => Finding::Remainder(search.remainder().map(longer).collect()),
+        None => Finding::Remainder(vec![]),
     }
-}
-
-/// Each array is by rows, then by columns.
-#[derive(Clone)]
-struct State {
-    /// For each line, the crossing lines at which a queen may stand.
-    usable: [[Lines; Board::MAX_SIZE]; 2],
-    /// The lines with no queen.
-    empty: [Lines; 2],
-}
-
-impl State {
-    /// On the heap, since a search of 64 levels would not fit a small stack.
-    fn with_queen(&self, Square { row, column }: Square) -> Box<Self> {
-        let mut state = Box::new(self.clone());
-        for (direction, (own, crossing)) in [(row, column), (column, row)].into_iter().enumerate() {
-            state.empty[direction] = state.empty[direction] - Lines::only(own);
-            for line in state.empty[direction].iter() {
-                let usable = &mut state.usable[direction][line];
-                *usable = *usable - Lines::only(crossing).attacked_at(line.abs_diff(own));
-            }
-        }
-        state
-    }
-}
-
-struct Attempt<'a> {
-    columns: Vec<usize>,
-    nodes_left: u64,
-    rng: Rng,
-    cancel: &'a Cancel,
-}
-
-impl Attempt<'_> {
-    /// Whether the state can be completed, or `None` if the attempt was given up.
-    fn fill(&mut self, state: &State) -> Option<bool> {
-        self.nodes_left = self.nodes_left.checked_sub(1).filter(|_| !self.cancel.is_cancelled())?;
-        let lines =
-            (0..2).flat_map(|direction| state.empty[direction].iter().map(move |line| (direction, line)));
-        let tightest =
-            lines.min_by_key(|&(direction, line)| (state.usable[direction][line].len(), self.rng.u8(..)));
-        let Some((direction, line)) = tightest else { return Some(true) };
-        let mut choices: Vec<usize> = state.usable[direction][line].iter().collect();
-        self.rng.shuffle(&mut choices);
-        for crossing in choices {
-            let (row, column) = if direction == 0 { (line, crossing) } else { (crossing, line) };
-            self.columns[row] = column;
-            if self.fill(&state.with_queen(Square { row, column }))? {
-                return Some(true);
-            }
-        }
-        Some(false)
-    }
-}
-
-/// Whether even rooks would fit. A search takes exponential time to find that many rows share too few columns.
-fn can_match_rows_to_columns(problem: &Problem) -> bool {
-    fn seat(problem: &Problem, row: usize, owners: &mut [Option<usize>], tried: &mut Lines) -> bool {
-        while let Some(column) = (problem.rows[row] - *tried).pop() {
-            *tried = *tried | Lines::only(column);
-            if owners[column].is_none_or(|owner| seat(problem, owner, owners, tried)) {
-                owners[column] = Some(row);
-                return true;
-            }
-        }
-        false
-    }
-    let mut owners = vec![None; problem.size()];
-    (0..problem.size()).all(|row| seat(problem, row, &mut owners, &mut Lines::default()))
 }

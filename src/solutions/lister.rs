@@ -1,7 +1,8 @@
 //! Writing every solution in order, on many threads and in constant memory.
 
-use super::iterator::{is_least, parts};
+use super::iterator::is_least;
 use super::layout::Layout;
+use super::parts::Parts;
 use super::search::{Search, Step};
 use crate::board::{Lines, Problem};
 use crate::run::runner::Runner;
@@ -10,11 +11,15 @@ use std::io::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
+use std::time::{Duration, Instant};
 
 const CHUNK_BYTES: usize = 1 << 16;
-/// How far the workers may run ahead of the writer: tasks a thread, and chunks a task.
-const TASKS_AHEAD: usize = 4;
+/// How far the workers may run ahead of the writer: batches a thread, and chunks a batch.
+const BATCHES_AHEAD: usize = 4;
 const CHUNKS_AHEAD: usize = 16;
+/// A thread takes as many tasks at once as last about this long, since those of a constrained board can be tiny.
+const BATCH_TIME: Duration = Duration::from_millis(1);
+const LARGEST_BATCH: usize = 1024;
 
 /// Writes a board's solutions in lexicographic order.
 ///
@@ -74,8 +79,10 @@ impl Lister {
         if self.unique {
             board.check_symmetric()?;
         }
-        let (threads, [before, between, after]) = (self.runner.thread_limit()?, self.layout.punctuation());
-        let (mut written, mut outcome) = (0, out.write_all(before));
+        let threads = self.runner.thread_limit()?;
+        let [before, between, after] = self.layout.punctuation();
+        let mut written = 0;
+        let mut outcome = out.write_all(before);
         let mut sink = |Chunk { text, solutions }| {
             let wanted = solutions.min(self.limit - written);
             let start = if written == 0 { between.len() } else { 0 };
@@ -85,12 +92,14 @@ impl Lister {
             written += wanted;
             if written < self.limit && outcome.is_ok() { Continue(()) } else { Break(()) }
         };
-        let (stop, n) = (self.runner.cancel.child(), board.size());
+        let stop = self.runner.cancel.child();
+        let n = board.size();
         // A task leaves enough rows to be worth handing out, and few enough that its text can wait in memory.
         let depth = n.saturating_sub(6 + 2 * n / 5);
-        let mut tasks = parts(board, self.unique).into_iter().flat_map(|part| tasks(part, depth, &stop));
+        let mut tasks =
+            Parts::new(board, self.unique, stop.clone()).flat_map(|part| tasks(part, depth, &stop));
         if self.limit > 0 && (threads == 1 || depth == 0) {
-            let _ = tasks.try_for_each(|task| self.search(&task, &stop, &mut sink));
+            let _ = tasks.try_for_each(|task| self.search(&[task], &stop, &mut sink));
         } else if self.limit > 0 {
             self.search_in_parallel(tasks, threads, &stop, sink)?;
         }
@@ -100,7 +109,7 @@ impl Lister {
         Ok(written)
     }
 
-    /// Each task has a channel of its own, and the channels reach the calling thread in order.
+    /// Each batch of tasks has a channel of its own, and the channels reach the calling thread in order.
     fn search_in_parallel(
         &self,
         tasks: impl Iterator<Item = Problem> + Send,
@@ -108,19 +117,29 @@ impl Lister {
         stop: &Cancel,
         sink: impl FnMut(Chunk) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (channels, in_order) = sync_channel(TASKS_AHEAD * threads);
+        let (channels, in_order) = sync_channel(BATCHES_AHEAD * threads);
         let queue = Mutex::new((tasks, Some(channels)));
-        let take = || {
+        let take = |len: usize| {
             let (tasks, channels) = &mut *queue.lock().ok()?;
-            let Some(task) = tasks.next() else { return channels.take().and(None) };
+            let batch = Vec::from_iter(tasks.take(len));
+            if batch.is_empty() {
+                return channels.take().and(None);
+            }
             let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
-            channels.as_ref()?.send(receiver).ok().map(|()| (task, sender))
+            channels.as_ref()?.send(receiver).ok().map(|()| (batch, sender))
         };
         self.runner.pool(threads)?.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| {
-                while let Some((task, sender)) = take() {
-                    let _ =
-                        self.search(&task, stop, &mut |chunk| sender.send(chunk).map_or(Break(()), Continue));
+                let mut len = 1;
+                while let Some((batch, sender)) = take(len) {
+                    let start = Instant::now();
+                    let _ = self
+                        .search(&batch, stop, &mut |chunk| sender.send(chunk).map_or(Break(()), Continue));
+                    len = if start.elapsed() < BATCH_TIME {
+                        LARGEST_BATCH.min(2 * len)
+                    } else {
+                        len.div_ceil(2)
+                    };
                 }
             });
             // After a cancellation, a task may have been cut short: what follows it would leave a gap.
@@ -132,27 +151,33 @@ impl Lister {
 
     fn search(
         &self,
-        task: &Problem,
+        batch: &[Problem],
         stop: &Cancel,
         sink: &mut impl FnMut(Chunk) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (mut search, mut chunk) = (Search::new(&task.rows), Chunk::default());
-        loop {
-            let step = search.advance();
-            if matches!(step, Step::Found) && (!self.unique || is_least(search.columns())) {
-                chunk.text.extend(self.layout.punctuation()[1]);
-                self.layout.write_item(search.columns(), &mut chunk.text).expect("a vector takes any write");
-                chunk.solutions += 1;
-            }
-            if chunk.solutions > 0 && (chunk.text.len() >= CHUNK_BYTES || !matches!(step, Step::Found)) {
-                sink(std::mem::take(&mut chunk))?;
-            }
-            match step {
-                _ if stop.is_cancelled() => return Break(()),
-                Step::Finished => return Continue(()),
-                _ => {}
+        let mut chunk = Chunk::default();
+        for task in batch {
+            let mut search = Search::new(&task.rows);
+            loop {
+                let step = search.advance();
+                if matches!(step, Step::Found) && (!self.unique || is_least(search.columns())) {
+                    chunk.text.extend(self.layout.punctuation()[1]);
+                    self.layout
+                        .write_item(search.columns(), &mut chunk.text)
+                        .expect("a vector takes any write");
+                    chunk.solutions += 1;
+                }
+                if chunk.solutions > 0 && (chunk.text.len() >= CHUNK_BYTES || matches!(step, Step::Paused)) {
+                    sink(std::mem::take(&mut chunk))?;
+                }
+                match step {
+                    _ if stop.is_cancelled() => return Break(()),
+                    Step::Finished => break,
+                    _ => {}
+                }
             }
         }
+        if chunk.solutions > 0 { sink(chunk) } else { Continue(()) }
     }
 }
 

@@ -1,98 +1,78 @@
-//! Reading solutions in any layout, to check them.
+//! Checking the solutions in a text.
 
-use super::MAX_CONSTRUCTED_SIZE as LARGEST;
-use super::check::{Flaw, check, check_queens};
-use super::json;
-use crate::Error;
-use crate::board::grid::{Grid, Line, is_separator};
-use std::io::{BufRead, Read};
+use super::check::Verifier;
+use super::repeats::{MOST_REMEMBERED, Repeats};
+use crate::board::text::{self, Figure, Origin, Place, Purpose};
+use crate::{Error, Square};
+use std::io::BufRead;
 
-/// Room for the columns of the largest board.
-pub const LONGEST_LINE: u64 = 128 << 20;
+/// How many solutions a text has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Checked {
+    /// All of them, with any repeats.
+    pub valid: u64,
+    /// Those that are not known to repeat an earlier one.
+    pub distinct: u64,
+    /// How many of those could be compared only with the first [`Self::MOST_REMEMBERED`]. A sorted text has none.
+    pub uncompared: u64,
+}
 
-/// Verifies each solution in text of any [`Layout`](crate::Layout), and returns how many there were.
+impl Checked {
+    /// About how many different solutions are remembered.
+    pub const MOST_REMEMBERED: usize = MOST_REMEMBERED;
+}
+
+/// Verifies each solution in a text, and returns how many there were. It holds one at a time.
 ///
-/// It holds one board at a time. The first that is no solution gives [`Error::NoSolution`].
-pub fn check_text(mut input: impl BufRead) -> Result<u64, Error> {
-    let mut checker = Checker::default();
-    let mut lead = vec![];
-    // Blanks and a byte-order mark may come before the first character, which tells JSON from the rest.
-    while let Some(&byte) =
-        input.fill_buf()?.first().filter(|byte| b" \t\r\n\xef\xbb\xbf".contains(byte) && lead.len() < 4096)
-    {
-        lead.push(byte);
-        input.consume(1);
-    }
-    if input.fill_buf()?.first() == Some(&b'[') {
-        lead.retain(u8::is_ascii);
-        json::read(&mut checker, lead.chain(input))?;
-    } else {
-        checker.read_lines(lead.chain(input))?;
-        // An empty file may be a list of no solutions, but is as likely what a failed command left.
-        if checker.boards == 0 {
-            return Err(Error::Syntax { line: 1, column: 1, reason: "there is no board to check".into() });
-        }
-    }
-    Ok(checker.boards)
+/// A solution is a grid, a list of columns or a list of squares, as a [`Layout`](crate::Layout) or nearly any other
+/// program writes them. The first board that is no solution gives [`Error::NoSolution`].
+pub fn check_text(input: impl BufRead) -> Result<u64, Error> {
+    check_each(input, |_| ())
 }
 
-#[derive(Default)]
-pub struct Checker {
-    pub boards: u64,
-    pub grid: Grid,
+/// The same, and also finds the repeats.
+///
+/// ```
+/// let checked = n_queens::check_distinct(&b"[1, 3, 0, 2]\nq = [2, 4, 1, 3];"[..])?;
+/// assert_eq!((checked.valid, checked.distinct), (2, 1));
+/// # Ok::<(), n_queens::Error>(())
+/// ```
+pub fn check_distinct(input: impl BufRead) -> Result<Checked, Error> {
+    let mut seen = Repeats::default();
+    let valid = check_each(input, |columns| seen.add(columns.iter().copied()))?;
+    seen.sort();
+    Ok(Checked { valid, distinct: valid - seen.repeats, uncompared: seen.uncompared })
 }
 
-impl Checker {
-    pub fn judge(&mut self, verdict: Result<(), Flaw>) -> Result<(), Error> {
-        self.boards += 1;
-        verdict.map_err(|flaw| Error::NoSolution { number: self.boards, flaw })
-    }
-
-    pub fn judge_grid(&mut self) -> Result<(), Error> {
-        self.grid.check_complete()?;
-        let grid = std::mem::take(&mut self.grid);
-        self.judge(check_queens(grid.size, grid.queens.iter().copied()))
-    }
-
-    fn read_lines(&mut self, mut input: impl BufRead) -> Result<(), Error> {
-        let (mut bytes, mut columns, mut number) = (vec![], vec![], 0);
-        while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? > 0 {
-            if bytes.len() as u64 == LONGEST_LINE {
-                return Err(Error::Syntax {
-                    line: number + 1,
-                    column: 1,
-                    reason: "the line is longer than 128 MiB".into(),
-                });
+fn check_each(input: impl BufRead, mut visit: impl FnMut(&[usize])) -> Result<u64, Error> {
+    let mut verifier = Verifier::default();
+    let mut found = vec![];
+    let mut boards = None;
+    text::read(input, Purpose::Solutions, |figure: Figure, _| {
+        let number = *boards.get_or_insert(0) + 1;
+        let mut columns_of = |n: usize, queens: &[Square]| {
+            found.clear();
+            found.extend(queens.iter().map(|queen| queen.column));
+            verifier.check(n, queens.iter().copied()).map(|()| visit(&found))
+        };
+        let verdict = match figure {
+            Figure::Nothing => return Ok(()),
+            Figure::Grid(grid) => columns_of(grid.size, grid.drawn_queens()),
+            Figure::Squares(squares, notation) => {
+                notation.count_from_zero(squares);
+                columns_of(squares.len(), squares)
             }
-            for text in String::from_utf8_lossy(bytes.trim_ascii_end()).split('\r') {
-                number += 1;
-                Line::new(number, text).map_or(Ok(()), |line| self.read_line(line, &mut columns))?;
+            Figure::Columns(columns) => {
+                let Origin(origin) = Origin::of(columns.iter().copied());
+                columns.iter_mut().for_each(|column| *column -= origin);
+                verifier.check_columns(columns).map(|()| visit(columns))
             }
-            bytes.clear();
-        }
-        self.grid.check_complete()
-    }
-
-    fn read_line(&mut self, line: Line, columns: &mut Vec<usize>) -> Result<(), Error> {
-        let is_columns = line
-            .text
-            .trim_start_matches(is_separator)
-            .starts_with(|first: char| first.is_ascii_digit() || first == '-');
-        if !is_columns || self.grid.rows > 0 {
-            self.grid.add_row(line, LARGEST)?;
-            return if self.grid.is_complete() { self.judge_grid() } else { Ok(()) };
-        }
-        columns.clear();
-        for word in line.text.split(is_separator).filter(|word| !word.is_empty()) {
-            let error = |reason| line.error(word.as_ptr().addr() - line.text.as_ptr().addr(), reason);
-            if columns.len() == LARGEST {
-                return Err(error(format!("the board is too large: the most is {LARGEST} rows")));
-            }
-            columns.push(
-                word.parse()
-                    .map_err(|_| error(format!("\"{word:.20}\" is not a column, a whole number from 0")))?,
-            );
-        }
-        self.judge(check(columns))
-    }
+        };
+        boards = Some(number);
+        verdict.map_err(|flaw| Error::NoSolution { number, flaw })
+    })?;
+    // An empty file may be a list of no solutions, but is as likely what a failed command left.
+    boards.ok_or_else(|| Place::START.error("there is no board to check"))
 }

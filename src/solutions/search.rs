@@ -1,9 +1,12 @@
 //! The shifted-mask search as a state that can be paused, which meets placements in lexicographic order.
 
-use crate::board::Lines;
+use crate::board::{Lines, Problem};
+use crate::method::tightest::tree_size::tree_size;
 
 /// Dead ends between pauses.
 const PATIENCE: u32 = 1 << 16;
+/// Nanoseconds for a node.
+const NODE_COST: f64 = 5.0;
 
 #[derive(Clone, Copy, Default)]
 struct Level {
@@ -11,6 +14,26 @@ struct Level {
     left: u64,
     right: u64,
     untried: u64,
+}
+
+impl Level {
+    /// That of the next row, which has these usable squares.
+    #[inline(always)]
+    fn after(self, queen: u64, usable: u64) -> Self {
+        let columns = self.columns | queen;
+        let left = (self.left | queen) << 1;
+        let right = (self.right | queen) >> 1;
+        Self { columns, left, right, untried: usable & !(columns | left | right) }
+    }
+}
+
+/// About the nanoseconds that the whole search takes.
+pub fn rough_cost(problem: &Problem) -> f64 {
+    let usable = |row: usize| problem.rows.get(row).map_or(0, |usable| usable.0);
+    let root = (Level { untried: usable(0), ..Level::default() }, 0);
+    let child =
+        |&(level, row): &(Level, usize), column: usize| (level.after(1 << column, usable(row + 1)), row + 1);
+    NODE_COST * tree_size(root, |(level, _)| Lines(level.untried), child, &mut fastrand::Rng::with_seed(0))
 }
 
 pub enum Step {
@@ -68,14 +91,7 @@ impl Search {
                 if row == self.rows {
                     return Step::Found;
                 }
-                let (columns, left, right) =
-                    (level.columns | queen, (level.left | queen) << 1, (level.right | queen) >> 1);
-                level = Level {
-                    columns,
-                    left,
-                    right,
-                    untried: self.usable[row % 64] & !(columns | left | right),
-                };
+                level = level.after(queen, self.usable[row % 64]);
                 if level.untried == 0 {
                     break;
                 }

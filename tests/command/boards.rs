@@ -17,6 +17,8 @@ fn a_grid_constrains_count_list_and_solve() {
     let listed = desk.run_with("list --board - --format columns", GRID);
     assert_eq!(listed.ok(), "0 5 7 2 6 3 1 4\n0 6 3 5 7 1 4 2\n0 6 4 7 1 3 5 2\n");
     assert_eq!(desk.run("solve --board grid --place 1,5 --format columns").ok(), "0 5 7 2 6 3 1 4\n");
+    assert_eq!(desk.run("estimate --board grid --place 1,5 --format json").json()["n"], 8);
+    assert_eq!(desk.run("count 64 --place 0,0 --place 9,9").ok(), "0\n");
     desk.run("count 9 --board grid").fails(2, "8 by 8");
     desk.run("count --board missing").fails(1, "missing");
     desk.run_with("count --board -", "..\n.k\n").fails(2, "standard input: line 2, column 2");
@@ -44,6 +46,10 @@ fn check_reads_whatever_list_and_solve_write() {
         );
     }
     assert_eq!(desk.run_with("check -", "[]\n").ok(), "0 valid solutions\n");
+    assert_eq!(
+        desk.run_with("check -", "1 3 0 2\n3 1 4 2\na2 b4 c1 d3").ok(),
+        "3 valid solutions, 2 of them distinct\n"
+    );
     desk.run_with("check -", "").fails(2, "no board");
     desk.run_with("check -", "1 3 0 4 2\n").fails(1, "(0,1) and (3,4)");
 }

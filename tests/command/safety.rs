@@ -115,7 +115,7 @@ fn check_holds_no_more_than_the_largest_board() {
         desk.shell(&format!("({input}) | (ulimit -v 700000; $0 check -); exit ${{PIPESTATUS[1]}}"))
     };
     check("echo '[['; yes 0, | head -n 10000001; echo '0]]'").fails(2, "the most is 10000000 rows");
-    check("echo '[[[0]]]'").fails(2, "a board is an array");
+    check("echo '[[[[[0]]]]]'").fails(2, "nested too deeply");
     for cell in ["Q", "x"] {
         check(&format!("for row in $(seq 12); do yes {cell} | head -n 4000000 | tr -d '\\n'; echo; done"))
             .fails(2, "not square");

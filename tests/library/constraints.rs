@@ -2,7 +2,10 @@
 
 use crate::{count, empty, routes};
 use fastrand::Rng;
-use n_queens::{Board, Cancel, Counter, Error, Kernel, Method, Solutions, check, complete};
+use n_queens::{
+    Audit, Board, Cancel, Counter, Error, Journals, Kernel, Layout, Lister, Method, Shard, Solutions, check,
+    complete, complete_on, construct,
+};
 
 /// Knows only the rules.
 fn brute_force(board: &Board, columns: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
@@ -106,11 +109,98 @@ fn ordinary_boards_of_64_are_completed() {
     }
 }
 
+/// The last rows have one column too few between them.
+fn crowded(n: usize, rows: usize) -> Board {
+    let mut board = empty(n);
+    (n - rows..n).for_each(|row| (rows - 1..n).for_each(|column| board.block(row, column).unwrap()));
+    board
+}
+
+/// A search would not end.
 #[test]
 fn too_many_rows_for_their_columns_is_seen_without_a_search() {
-    let mut board = empty(64);
-    (0..30).for_each(|row| (29..64).for_each(|column| board.block(row, column).unwrap()));
-    assert_eq!(complete(&board, &Cancel::new()).unwrap(), None);
+    for board in [crowded(64, 30), crowded(32, 14), crowded(24, 3)] {
+        assert_eq!(complete(&board, &Cancel::new()).unwrap(), None);
+        assert_eq!(Solutions::new(&board).next(), None);
+        assert_eq!(Lister::new(Layout::Columns).write(&board, &mut vec![]).unwrap(), 0);
+        assert_eq!(count(&board, (Method::Auto, Kernel::Auto)), 0);
+    }
+    for method in [Method::Split, Method::Bitboard, Method::Flags] {
+        assert_eq!(count(&crowded(22, 12), (method, Kernel::Auto)), 0);
+    }
+}
+
+/// Each row keeps about this many squares, and one solution.
+fn sparse(n: usize, squares: usize, rng: &mut Rng) -> Board {
+    let solution = construct(n).unwrap().unwrap();
+    let mut board = empty(n);
+    for (row, column) in (0..n * n).map(|square| (square / n, square % n)) {
+        if column != solution[row] && rng.usize(..n) >= squares {
+            board.block(row, column).unwrap();
+        }
+    }
+    board
+}
+
+#[test]
+fn count_list_and_solve_agree_on_boards_up_to_64() {
+    let mut rng = Rng::with_seed(6);
+    let mut boards =
+        Vec::from_iter([(33, 6), (40, 5), (47, 5), (64, 4)].map(|(n, squares)| sparse(n, squares, &mut rng)));
+    boards.extend([(33, 16), (40, 19), (64, 22)].map(|(n, open)| solvable(n, n - open, 0, &mut rng)));
+    let mut most = 0;
+    for board in boards {
+        let listed: Vec<_> = Solutions::new(&board).collect();
+        assert!(listed.is_sorted_by(|a, b| a < b) && listed.iter().all(|columns| check(columns).is_ok()));
+        assert_eq!(count(&board, (Method::Auto, Kernel::Auto)), listed.len() as u128, "{board}");
+        assert_eq!(
+            Lister::new(Layout::Columns).threads(3).write(&board, &mut vec![]).unwrap(),
+            listed.len() as u64
+        );
+        let [one, many] =
+            [1, 5].map(|threads| complete_on(&board, threads, &Cancel::new()).unwrap().unwrap());
+        assert!(one == many && listed.contains(&one), "{board}");
+        most = most.max(listed.len());
+        let refusal = Counter::new().method(Method::Split).count(&board).unwrap_err();
+        assert!(refusal.to_string().contains("use tightest"), "{refusal}");
+    }
+    assert!(most > 2048, "no list was too long to be sorted whole: {most}");
+}
+
+/// The search for one solution hands on what it has not seen. If it lost any of that, it would miss the last.
+#[test]
+fn a_board_is_solved_until_its_last_solution_is_blocked() {
+    let mut rng = Rng::with_seed(7);
+    let mut board = sparse(40, 6, &mut rng);
+    while let Some(columns) = complete(&board, &Cancel::new()).unwrap() {
+        let row = rng.usize(..40);
+        board.block(row, columns[row]).unwrap();
+    }
+    assert_eq!(count(&board, (Method::Auto, Kernel::Auto)), 0);
+}
+
+#[test]
+fn a_large_board_is_journalled_and_audited() {
+    let board = solvable(64, 42, 300, &mut Rng::with_seed(8));
+    let folder = tempfile::tempdir().unwrap();
+    for index in 0..2 {
+        let mut counter = Counter::new().journal(folder.path().join(index.to_string()));
+        counter.count_shard(&board, Shard::new(index, 2).unwrap()).unwrap();
+    }
+    let journals = Journals::read(&[folder.path()], drop).unwrap();
+    assert_eq!(journals.total().unwrap().unwrap().0, Solutions::new(&board).count() as u128);
+    let report = Counter::new().audit(&journals, &Audit { sample: usize::MAX, ..Audit::default() }).unwrap();
+    assert!(report.checked == journals.units() && report.differences.is_empty());
+}
+
+/// A count that was begun in shards must keep its method.
+#[test]
+fn auto_picks_the_tightest_method_for_a_sparse_board_but_not_for_its_shards() {
+    let board = sparse(32, 7, &mut Rng::with_seed(9));
+    assert_eq!(Counter::new().count(&board).unwrap().work.method, Method::Tightest);
+    let folder = tempfile::tempdir().unwrap();
+    let mut counter = Counter::new().journal(folder.path().join("journal"));
+    assert_eq!(counter.count_shard(&board, Shard::new(999, 1000).unwrap()).unwrap().method, Method::Bitboard);
 }
 
 #[test]

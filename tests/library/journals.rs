@@ -323,6 +323,7 @@ fn the_sample_journals_resume_and_pass_an_audit() {
         (include_str!("../samples/split-11-placed.journal"), 350),
         (include_str!("../samples/ring-14.journal"), 365_596),
         (include_str!("../samples/bitboard-9.journal"), 352),
+        (include_str!("../samples/tightest-34.journal"), 103),
         (include_str!("../samples/flags-6.journal"), 4),
     ];
     for (text, total) in samples {

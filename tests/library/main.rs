@@ -3,6 +3,7 @@
 mod boards;
 mod constraints;
 mod journals;
+mod printed;
 mod recovery;
 mod runs;
 mod solutions;
@@ -25,7 +26,7 @@ fn empty(n: usize) -> Board {
 fn routes() -> Vec<(Method, Kernel)> {
     let fast = Kernel::available()
         .into_iter()
-        .flat_map(|kernel| [(Method::Split, kernel), (Method::Bitboard, kernel)]);
+        .flat_map(|kernel| [(Method::Split, kernel), (Method::Bitboard, kernel), (Method::Tightest, kernel)]);
     fast.chain([(Method::Flags, Kernel::Auto), (Method::Swap, Kernel::Auto)]).collect()
 }
 

@@ -3,7 +3,6 @@
 use crate::journals::{Folder, merge, record, resume};
 use crate::{TOTALS, empty};
 use n_queens::{Audit, Board, Cancel, Counter, Error, Journals, Method, Notice, Progress, Shard};
-use std::cell::RefCell;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -21,7 +20,7 @@ fn stopping(counter: Counter<'_>, fraction: f64) -> Counter<'_> {
 }
 
 /// Counts a shard of n = 18, and calls `disturb` with its journal halfway.
-fn disturbed(path: &Path, disturb: impl FnOnce(&Path)) -> (Result<usize, Error>, Vec<Notice>) {
+fn disturbed(path: &Path, disturb: impl FnOnce(&Path) + Send) -> (Result<usize, Error>, Vec<Notice>) {
     let mut notices = vec![];
     let mut disturb = Some(disturb);
     let halfway =
@@ -41,7 +40,7 @@ fn recorded(path: &Path) -> usize {
 fn a_journal_that_is_deleted_cut_or_swapped_is_written_again() {
     let folder = Folder::new();
     let earlier = folder.shard(&empty(18), "1/8");
-    let disturbances: [&dyn Fn(&Path); 4] = [
+    let disturbances: [&(dyn Fn(&Path) + Sync); 4] = [
         &|path| fs::remove_file(path).unwrap(),
         &|path| fs::rename(path, path.with_extension("moved")).unwrap(),
         &|path| fs::rename(folder.file("copy", &earlier), path).unwrap(),
@@ -177,15 +176,14 @@ fn an_audit_that_is_stopped_has_told_of_its_differences() {
     let journals =
         Journals::read(&[folder.file("forged", kept + &record(&text, last, 1 << 70))], drop).unwrap();
     let stop = Cancel::new();
-    let notices = RefCell::new(vec![]);
+    let mut notices = vec![];
     let tell = |notice| {
-        notices.borrow_mut().push(notice);
+        notices.push(notice);
         stop.cancel();
     };
     let all = Audit { sample: usize::MAX, ..Audit::default() };
     let outcome = Counter::new().threads(1).cancel_on(stop.clone()).on_notice(tell).audit(&journals, &all);
-    let [Notice::Differs(difference), Notice::AuditStopped { checked, differing: 1, chosen }] =
-        &notices.borrow()[..]
+    let [Notice::Differs(difference), Notice::AuditStopped { checked, differing: 1, chosen }] = &notices[..]
     else {
         panic!("{notices:?}")
     };

@@ -1,7 +1,7 @@
 //! The runner's promises: progress, cancellation, errors and estimates.
 
 use crate::{empty, routes};
-use n_queens::{Board, Cancel, Counter, Error, Shard};
+use n_queens::{Board, Cancel, Counter, Error, Method, Shard};
 use std::time::Duration;
 
 #[test]
@@ -75,4 +75,39 @@ fn estimates_sample_long_counts_and_run_short_ones() {
     for estimate in [long, longer] {
         assert!(estimate.samples >= 12 && estimate.core_seconds > 0.0 && estimate.relative_error.is_finite());
     }
+}
+
+#[test]
+fn a_counter_moves_to_another_thread_with_its_callbacks() {
+    let (sender, fractions) = std::sync::mpsc::channel();
+    let mut counter = Counter::new().on_progress(move |progress| sender.send(progress.fraction).unwrap());
+    assert_eq!(std::thread::spawn(move || counter.count(&empty(10))).join().unwrap().unwrap().total, 724);
+    assert!(fractions.iter().last().is_some_and(|last| last > 0.999));
+}
+
+#[test]
+fn units_are_counted_by_number_and_added_up_with_checks() {
+    for method in [Method::Ring, Method::Split, Method::Bitboard, Method::Tightest, Method::Flags] {
+        let units = n_queens::Units::new(&empty(10), method).unwrap();
+        let mut counter = units.counter(n_queens::Kernel::Auto).unwrap();
+        let mut sums: Vec<u128> = (0..units.len()).rev().map(|unit| counter.count(unit).unwrap()).collect();
+        assert_eq!(units.total(sums.clone()).unwrap().0, 724);
+        assert!(matches!(counter.count(units.len()), Err(Error::Invalid(_))));
+        assert!(matches!(units.total(sums[1..].to_vec()), Err(Error::Invalid(_))));
+        sums[0] += 24;
+        assert!(matches!(units.total(sums), Err(Error::CheckFailed(_))));
+    }
+}
+
+#[test]
+fn a_journal_names_the_threads_that_fitted_in_memory() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    Counter::new()
+        .method(Method::Split)
+        .threads(8)
+        .memory_limit(1)
+        .journal(file.path())
+        .count(&empty(12))
+        .unwrap();
+    assert!(std::fs::read_to_string(file.path()).unwrap().contains(" threads=1 "));
 }

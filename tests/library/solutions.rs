@@ -100,28 +100,3 @@ fn check_names_the_first_flaw() {
     assert_eq!(flaw("Q.Q\n...\n...\n"), (1, Flaw::Attack(at(0, 0), at(0, 2))));
     assert_eq!(flaw(r#"[["Q"],["Q.",".."]]"#), (2, Flaw::EmptyRow(1)));
 }
-
-#[test]
-fn check_reads_solutions_as_people_write_them() {
-    let texts = [
-        "\u{feff}# mine\r\n1, 3, 0, 2\r\n",
-        "1\t3\t0\t2",
-        "[1, 3, 0, 2]",
-        "\u{feff}\n [[1,3,0,2]]",
-        r#"[".Q..", "...Q", "Q...", "..Q."]"#,
-        "\n. q x .\n. . . Q\nQ . . .\n. . Q .\n\n",
-    ];
-    texts.iter().for_each(|text| assert_eq!(check_text(text.as_bytes()).unwrap(), 1, "{text}"));
-    for text in [
-        "1 3 zero 2",
-        "1 3 -1 2",
-        ".Q..\n...Q\n",
-        "[[1,3,0,2]",
-        "[[\"Q.\"]]",
-        "[{}]",
-        "[[1,3,0,2]] 5",
-        "[[\"\"],[]]x",
-    ] {
-        assert!(check_text(text.as_bytes()).is_err(), "{text}");
-    }
-}

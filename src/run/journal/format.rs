@@ -138,7 +138,7 @@ impl Header {
     fn parse_fields(fields: &str) -> Option<Self> {
         let mut fields = fields.split(' ').map(|field| field.split_once('=').unwrap_or_default()).peekable();
         let mut field = |name: &str| fields.next_if(|field| field.0 == name).map(|field| field.1);
-        let n = field("n")?.parse().ok().filter(|&n| n <= Board::MAX_COUNTED_SIZE)?;
+        let n = field("n")?.parse().ok().filter(|&n| n <= Board::MAX_SIZE)?;
         let row = |hex| u64::from_str_radix(hex, 16).ok().filter(|&row| row <= Lines::first(n).0).map(Lines);
         let problem = match field("squares")? {
             "all" => Problem::open(n),
@@ -151,7 +151,8 @@ impl Header {
         let list = u32::from_str_radix(field("list")?, 16).ok()?;
         let part = field("part")
             .map_or(Some(Part::All), |name| Part::all(n).find(|part| part.to_string() == name))?;
-        method.check(&part.of(&problem)).ok()?;
+        let searcher = if matches!(part, Part::Fixed(_)) { Method::Bitboard } else { method };
+        searcher.check(&part.of(&problem)).ok()?;
         let subject = Subject { problem, part, method, units, list };
         Some(Self {
             subject,

@@ -77,9 +77,13 @@ impl Journals {
 
     /// The share of the work that is recorded, by cost.
     pub fn fraction_done(&self) -> f64 {
-        let units = &self.0.plan.units;
-        1.0 - self.missing().map(|unit| units.cost(unit)).sum::<f64>()
-            / units.total_cost().max(f64::MIN_POSITIVE)
+        let cost = |recorded: bool| {
+            (0..self.units())
+                .filter(|&unit| self.0.record(unit).is_some() == recorded)
+                .map(|unit| self.0.plan.units.cost(unit))
+                .sum()
+        };
+        super::status::share(cost(true), cost(false))
     }
 
     /// The time of all the records, added up.

@@ -2,24 +2,39 @@
 
 use super::Journals;
 use super::routes::RouteKind;
-use crate::{Error, Standing};
+use crate::{Error, Method, Square, Standing};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A finished count, and the evidence for it.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Report {
+    /// The size of the board.
+    pub n: usize,
+    /// The squares on which no queen may stand.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub blocked: Vec<Square>,
+    /// The method of the count.
+    pub method: Method,
     /// The number of solutions.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serial::text"))]
     pub total: u128,
     /// How it stands with the published ones.
     pub standing: Standing,
+    /// The number of units.
+    pub units: usize,
     /// The units' sums add up to this many times the total.
     pub divisor: u128,
     /// The part of the total in each layer, if the method has layers.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::serial::layers"))]
     pub layers: BTreeMap<usize, u128>,
     /// The share of the work, by cost, that two different routes agree on.
     pub verified: f64,
+    /// The time of all records, those of audits too.
+    #[cfg_attr(feature = "serde", serde(rename = "core_hours", serialize_with = "crate::serial::hours"))]
+    pub core_seconds: f64,
     /// The versions of the program that wrote records.
     pub versions: BTreeSet<String>,
     /// The kernels that they used, and `scalar` for that route.
@@ -53,7 +68,12 @@ impl Journals {
         let writers = ledger.by_writer();
         let headers = || writers.iter().filter(|(_, records)| !records.is_empty()).map(|(header, _)| header);
         Ok(Some(Report {
+            n: ledger.plan.problem.size(),
+            blocked: self.board().blocked().collect(),
+            method: self.method(),
             total,
+            units: units.len(),
+            core_seconds: self.core_seconds(),
             standing,
             divisor: units.divisor(),
             layers,

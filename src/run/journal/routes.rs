@@ -29,7 +29,7 @@ pub struct Routes(u16);
 
 impl Routes {
     pub fn only(kind: RouteKind, kernel: Kernel, method: Method) -> Self {
-        let uses_kernel = kind != RouteKind::Scalar && !matches!(method, Method::Flags | Method::Swap);
+        let uses_kernel = kind != RouteKind::Scalar && method.uses_kernel();
         Self(1 << (3 * if uses_kernel { kernel as usize } else { 0 } + kind as usize))
     }
 

@@ -37,7 +37,7 @@ pub fn begun_with_split(path: &Path, problem: &Problem) -> Option<PathBuf> {
 pub fn first_header(path: &Path) -> Option<Header> {
     let mut start = vec![];
     // Opening a pipe would wait for a writer.
-    path.is_file().then(|| File::open(path))?.ok()?.take(1024).read_to_end(&mut start).ok()?;
+    path.is_file().then(|| File::open(path))?.ok()?.take(2048).read_to_end(&mut start).ok()?;
     let text = String::from_utf8_lossy(&start);
     Header::parse(text.split(['\r', '\n']).next()?.trim_start_matches('\u{feff}').trim().as_bytes()).ok()
 }

@@ -1,17 +1,25 @@
 //! How a count stands, by its journals.
 
 use super::Journals;
-use crate::{Cancel, Error, Shard};
+use crate::{Cancel, Error, Method, Shard};
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 /// The rate is that of this many seconds before the last record.
 const RECENT: f64 = 86_400.0;
+/// The end of the year 9999 in Unix time. Later dates cannot be written.
+const LAST_DATE: f64 = 253_402_300_799.0;
 
 /// The state of a count.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Status {
+    /// The size of the board.
+    pub n: usize,
+    /// The method of the count.
+    pub method: Method,
+    /// The number of units that it has.
+    pub units: usize,
     /// The share of the work, by cost, that is recorded.
     pub done: f64,
     /// The share that two different routes agree on.
@@ -28,8 +36,23 @@ pub struct Status {
     pub rate: Option<f64>,
     /// About when the last record was written.
     pub last_record: Option<SystemTime>,
+    /// When the missing units should be done, at that rate from now.
+    pub finish: Option<SystemTime>,
     /// By index. There are none if the journals do not say how the count was cut.
     pub shards: Vec<ShardState>,
+}
+
+impl Status {
+    /// The shards in some states, as `sbatch --array` takes them: `0-3,7`.
+    pub fn list_shards(&self, is_wanted: impl Fn(ShardState) -> bool) -> String {
+        let indices: Vec<usize> =
+            (0..self.shards.len()).filter(|&index| is_wanted(self.shards[index])).collect();
+        let span = |run: &[usize]| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        };
+        indices.chunk_by(|a, b| a + 1 == *b).map(span).collect::<Vec<_>>().join(",")
+    }
 }
 
 /// How far a shard has come. Its units count wherever they are recorded.
@@ -75,17 +98,22 @@ impl Journals {
         let all = (done + left).max(f64::MIN_POSITIVE);
         let recent = self.recent(&by_section);
         let latest = ledger.shards().max_by_key(|(header, _)| header.began).map(|(_, shard)| shard.shares());
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
         Ok(Status {
-            done: share(done, left),
+            n: ledger.plan.problem.size(),
+            method: ledger.plan.method,
+            units: units.len(),
+            done: self.fraction_done(),
             verified: share(verified, unverified),
             missing_units: self.missing().count(),
             disputed_units: ledger.disputed().collect(),
             core_seconds: self.core_seconds(),
             core_seconds_left: Some(first_seconds * left / done).filter(|seconds| seconds.is_finite()),
             rate: recent.map(|(cost_per_second, _)| cost_per_second / all),
-            last_record: recent.and_then(|(_, end)| {
-                SystemTime::UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(end).ok()?)
-            }),
+            last_record: recent.and_then(|(_, end)| date(end)),
+            finish: recent
+                .filter(|_| left > 0.0)
+                .and_then(|(cost_per_second, _)| date(now + left / cost_per_second)),
             shards: shards.or(latest).map_or(Ok(vec![]), |shares| self.shard_states(shares))?,
         })
     }
@@ -139,6 +167,11 @@ impl Journals {
 }
 
 /// It is 1 only if nothing at all is lacking.
-fn share(present: f64, lacking: f64) -> f64 {
+pub(super) fn share(present: f64, lacking: f64) -> f64 {
     if lacking == 0.0 { 1.0 } else { (present / (present + lacking)).min(1f64.next_down()) }
+}
+
+fn date(unix_time: f64) -> Option<SystemTime> {
+    SystemTime::UNIX_EPOCH
+        .checked_add(Duration::try_from_secs_f64(unix_time).ok().filter(|_| unix_time <= LAST_DATE)?)
 }
