@@ -9,8 +9,8 @@ fn methods(criterion: &mut Criterion) {
     });
     let textbook = [Method::Flags, Method::Swap].map(|method| (method, Kernel::Portable, 11));
     for (method, kernel, n) in fast.chain(textbook).chain([(Method::Auto, Kernel::Auto, 8)]) {
-        let (board, mut counter) =
-            (Board::new(n).unwrap(), Counter::new().method(method).kernel(kernel).threads(1));
+        let board = Board::new(n).unwrap();
+        let mut counter = Counter::new().method(method).kernel(kernel).threads(1);
         criterion.bench_function(&format!("count/{method}/{kernel}/{n}"), |bench| {
             bench.iter(|| counter.count(&board).unwrap())
         });
@@ -18,9 +18,11 @@ fn methods(criterion: &mut Criterion) {
 }
 
 fn solutions(criterion: &mut Criterion) {
-    let (twelve, mut large) = (Board::new(12).unwrap(), Board::new(64).unwrap());
+    let twelve = Board::new(12).unwrap();
+    let mut large = Board::new(64).unwrap();
     large.place(31, 17).unwrap();
-    let (lister, mut text) = (Lister::new(Layout::Columns).threads(1), vec![]);
+    let lister = Lister::new(Layout::Columns).threads(1);
+    let mut text = vec![];
     lister.write(&twelve, &mut text).unwrap();
     criterion.bench_function("iterate/12", |bench| bench.iter(|| Solutions::new(&twelve).count()));
     criterion.bench_function("list/12", |bench| {

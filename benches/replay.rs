@@ -10,7 +10,8 @@ use n_queens::bench::{Recording, record};
 
 /// The time by the clock, if each batch goes to the first worker that is free.
 fn replay(recording: &Recording, workers: usize) -> f64 {
-    let (mut free_at, mut schedule_free_at) = (vec![0.0f64; workers], 0.0f64);
+    let mut free_at = vec![0.0f64; workers];
+    let mut schedule_free_at = 0.0f64;
     for [cutting, counting] in &recording.batches {
         let worker = free_at.iter_mut().min_by(|a, b| a.total_cmp(b)).unwrap();
         schedule_free_at = schedule_free_at.max(*worker) + cutting;
@@ -22,7 +23,8 @@ fn replay(recording: &Recording, workers: usize) -> f64 {
 fn scaling(n: usize, method: Method, share: f64, workers: &[usize]) {
     for &workers in workers {
         let recording = record(n, method, workers, share);
-        let (work, wall) = (replay(&recording, 1), replay(&recording, workers));
+        let work = replay(&recording, 1);
+        let wall = replay(&recording, workers);
         println!(
             "n = {n}, {method}, {workers} workers: {} batches, serial {:.4} s, work {work:.2} s, wall {wall:.3} s, busy {:.1}%",
             recording.batches.len(),

@@ -22,11 +22,15 @@ echo "the git repository installs and counts"
 
 cargo new --quiet --vcs none outside
 cd outside
-cargo add --quiet n-queens --path ../crate --no-default-features
+cargo add --quiet n-queens --path ../crate --no-default-features --features serde
+sed -n '/^\[profile/,/^overflow/p' ../crate/README.md >>Cargo.toml
 echo 'fn main() { println!("{}", n_queens::count(14).unwrap()); }' >src/main.rs
 [[ $(cargo run --quiet) == 365596 ]]
 if cargo tree --prefix none | grep -E '^(clap|anyhow|indicatif|plotters|signal-hook|sysinfo)'; then
     echo "the library brings in command-line crates" >&2
     exit 1
 fi
+cargo add --quiet serde_json
+cp -r ../crate/examples .
+for example in examples/*.rs; do cargo run --quiet --example "$(basename "$example" .rs)"; done
 echo "an outside crate counts with the library alone"

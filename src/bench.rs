@@ -76,8 +76,8 @@ pub fn record(n: usize, method: Method, workers: usize, share: f64) -> Recording
     let cost = total_cost(&*units);
     let mut recording = Recording { serial_seconds: start.elapsed().as_secs_f64(), batches: vec![] };
     let mut worker = worker(&*units);
-    let (mut schedule, mut rng) =
-        (Schedule::new(&*units, pending, cost, workers), fastrand::Rng::with_seed(0));
+    let mut schedule = Schedule::new(&*units, pending, cost, workers);
+    let mut rng = fastrand::Rng::with_seed(0);
     let mut seconds_per_cost = None;
     loop {
         let start = Instant::now();
@@ -93,7 +93,8 @@ pub fn record(n: usize, method: Method, workers: usize, share: f64) -> Recording
 
 /// The seconds that each shard takes on one thread. Their batches take turns, so that drift in the machine touches them alike.
 pub fn shard_seconds(n: usize, shares: usize) -> Vec<f64> {
-    let (units, mut batches) = (Plan::open(n, Method::Auto).units, vec![]);
+    let units = Plan::open(n, Method::Auto).units;
+    let mut batches = vec![];
     for index in 0..shares {
         let members = Shard::new(index, shares).unwrap().members(&*units, &Cancel::new()).unwrap();
         let schedule = Schedule::new(
@@ -105,7 +106,8 @@ pub fn shard_seconds(n: usize, shares: usize) -> Vec<f64> {
         batches.extend(schedule.map(|batch| (index, batch)));
     }
     batches.sort_by_key(|(_, batch)| batch.units[0]);
-    let (mut worker, mut totals) = (worker(&*units), vec![0.0; shares]);
+    let mut worker = worker(&*units);
+    let mut totals = vec![0.0; shares];
     batches.iter().for_each(|(index, batch)| totals[*index] += seconds(&mut *worker, batch));
     totals
 }

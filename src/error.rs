@@ -1,4 +1,4 @@
-//! What can go wrong.
+//! What can go wrong, and growing buffers so that a lack of memory is one of those things.
 
 use crate::{Flaw, Kernel};
 use std::collections::TryReserveError;

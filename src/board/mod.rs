@@ -28,7 +28,8 @@ impl Square {
 
     /// Whether queens on these two different squares share a row, a column or a diagonal.
     pub(crate) fn attacks(self, other: Self) -> bool {
-        let (rows, columns) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
+        let rows = self.row.abs_diff(other.row);
+        let columns = self.column.abs_diff(other.column);
         rows == 0 || columns == 0 || rows == columns
     }
 }
@@ -85,7 +86,8 @@ impl Board {
     /// Blocks squares so that the queens on white (row + column even) stand in exactly these rows.
     /// Bit `r` of `rows` is row `r`.
     pub fn keep_white_rows(&mut self, rows: u64) -> Result<(), Error> {
-        let (n, rows) = (self.size(), Lines(rows));
+        let n = self.size();
+        let rows = Lines(rows);
         if let Some(row) = (rows - Lines::first(n)).iter().last() {
             let limit = Lines::first(n).0;
             return Err(Error::Invalid(format!(

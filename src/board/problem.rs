@@ -1,4 +1,4 @@
-//! A board as the searches see it: the squares on which a queen may stand.
+//! A board as the searches see it: the squares on which a queen may stand, and what plainly follows from them.
 
 use super::{Board, Lines, Square};
 

@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "U")]
     unit: Vec<usize>,
 
-    /// Use the plain search that shares no kernel code, and is many times slower
+    /// Use the plain search that shares no code with the fast one, and is many times slower
     #[arg(long, conflicts_with = "kernel")]
     scalar: bool,
 

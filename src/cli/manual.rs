@@ -29,7 +29,8 @@ pub struct Man;
 impl Man {
     /// One page, on which each command's help follows the general one.
     pub fn run(self) -> Result<()> {
-        let (mut cli, mut page) = (Cli::command().disable_help_subcommand(true), vec![]);
+        let mut cli = Cli::command().disable_help_subcommand(true);
+        let mut page = vec![];
         cli.build();
         let man = clap_mangen::Man::new(cli.clone());
         man.render_title(&mut page)?;

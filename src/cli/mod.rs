@@ -1,4 +1,4 @@
-//! The command line: parsing and printing only, with a file for each subcommand.
+//! The command line: a file for each subcommand, and what they share: options, signals, limits, printing and saving.
 
 /// Writes a line to standard error. A closed log is no reason to stop a count.
 macro_rules! note {
@@ -8,6 +8,8 @@ macro_rules! note {
     }};
 }
 
+#[cfg(unix)]
+mod allocator;
 mod allowance;
 mod audit;
 mod board;
@@ -18,8 +20,6 @@ mod estimate;
 mod exit;
 mod list;
 mod manual;
-#[cfg(unix)]
-mod memory;
 mod merge;
 mod output;
 mod picture;

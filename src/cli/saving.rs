@@ -28,7 +28,8 @@ impl Output<'_> {
         }
         let target = self.target().with_context(|| self.cannot_write())?;
         if self.holds_something() && !self.holds_its_kind() {
-            let (path, kind) = (self.path.display(), self.kind);
+            let path = self.path.display();
+            let kind = self.kind;
             return Err(usage(format!(
                 "{path} exists and is no {kind}, so it is left as it is; name another file"
             )));

@@ -5,7 +5,7 @@ use super::exit::usage;
 use super::output::{self, print};
 use super::saving::Output;
 use super::{scale_table, signals, values};
-use crate::scaling::{self, Bench, Comparison, Machine, Pinning, Results, Rounds, SCORE_TIME, Series};
+use crate::scaling::{self, Benchmark, Comparison, Machine, Pinning, Results, Rig, Rounds, SCORE_TIME};
 use crate::words::{counted, duration};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
@@ -96,24 +96,24 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.check_outputs()?;
-        let mut series = vec![];
+        let mut benchmarks = vec![];
         for path in &self.compare {
-            series.extend(load(path).with_context(|| path.display().to_string())?);
+            benchmarks.extend(load(path).with_context(|| path.display().to_string())?);
         }
         if self.compare.is_empty() {
-            series.push(Series::new(None, self.measure()?));
+            benchmarks.push(Benchmark::new(None, self.measure()?));
         }
-        let comparison = &Comparison::new(series);
-        let series = &comparison.series;
+        let comparison = &Comparison::new(benchmarks);
+        let benchmarks = &comparison.benchmarks;
         let text = match self.format() {
             Format::Text => scale_table::text(comparison),
             Format::Markdown => scale_table::markdown(comparison),
             Format::Csv => scale_table::csv(comparison)?,
-            Format::Json if self.compare.is_empty() => output::json(&series[0])?,
-            Format::Json => output::json(series)?,
+            Format::Json if self.compare.is_empty() => output::json(&benchmarks[0])?,
+            Format::Json => output::json(benchmarks)?,
         };
         // Each of the three is tried, so that one failure does not lose the measurements.
-        let is_whole = !self.compare.is_empty() || !series[0].results.interrupted;
+        let is_whole = !self.compare.is_empty() || !benchmarks[0].results.interrupted;
         let saved = self.output().map(|output| output.save(&text, is_whole));
         let drawn = self.plot().map(|plot| plot.save(&scaling::chart(comparison)?, is_whole));
         let takes_stdout = |output: Option<Output>| output.is_some_and(|output| output.is_stdout());
@@ -124,9 +124,9 @@ impl Args {
         };
         let printed = print(&shown);
         let caveat = comparison.caveat().filter(|caveat| !shown.contains(caveat));
-        series
+        benchmarks
             .iter()
-            .flat_map(Series::warnings)
+            .flat_map(Benchmark::warnings)
             .chain(caveat)
             .for_each(|warning| note!("warning: {warning}"));
         saved.into_iter().chain(drawn).chain([printed]).collect::<Result<()>>()?;
@@ -192,7 +192,7 @@ impl Args {
             [] => machine.ladder(),
             asked => scaling::ladder(asked.iter().cloned().flatten()),
         };
-        let bench = Bench {
+        let rig = Rig {
             machine,
             ladder,
             method: self.method,
@@ -201,43 +201,43 @@ impl Args {
             cancel: signals::cancel_on_signals()?,
         };
         let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        let results = if self.score { self.score(&bench, &bar) } else { self.climb(&bench, &bar) };
+        let results = if self.score { self.score(&rig, &bar) } else { self.climb(&rig, &bar) };
         bar.finish_and_clear();
         results
     }
 
-    fn score(&self, bench: &Bench, bar: &ProgressBar) -> Result<Results> {
-        if bench.ladder.len() > 2 {
+    fn score(&self, rig: &Rig, bar: &ProgressBar) -> Result<Results> {
+        if rig.ladder.len() > 2 {
             return Err(usage("a score has one thread count beside 1, so give --threads a single number"));
         }
         note!("this should take about {}", duration(SCORE_TIME.as_secs_f64()));
         bar.set_length(SCORE_TIME.as_secs());
-        bench.score(|elapsed| bar.set_position(elapsed.as_secs()))
+        rig.score(|elapsed| bar.set_position(elapsed.as_secs()))
     }
 
-    fn climb(&self, bench: &Bench, bar: &ProgressBar) -> Result<Results> {
+    fn climb(&self, rig: &Rig, bar: &ProgressBar) -> Result<Results> {
         let rounds = Rounds { weak: self.weak, runs: self.runs, warmup: self.warmup };
-        let (n, seconds) = bench.plan(self.n, LARGEST_BOARD, rounds)?;
+        let (n, seconds) = rig.plan(self.n, LARGEST_BOARD, rounds)?;
         let runs = self.warmup + self.runs;
         note!(
             "n = {n}, {}, {} of each: this should take about {}",
-            counted(bench.ladder.len(), "thread count"),
+            counted(rig.ladder.len(), "thread count"),
             counted(runs, "run"),
             duration(seconds)
         );
-        bar.set_length((bench.ladder.len() * runs) as u64);
-        bench.measure(n, rounds, || bar.inc(1))
+        bar.set_length((rig.ladder.len() * runs) as u64);
+        rig.measure(n, rounds, || bar.inc(1))
     }
 }
 
-fn load(path: &Path) -> Result<Vec<Series>> {
+fn load(path: &Path) -> Result<Vec<Benchmark>> {
     let mut text = String::new();
     if open_text(path)?.take(LARGEST_SAVED_FILE + 1).read_to_string(&mut text)? as u64 > LARGEST_SAVED_FILE {
         return Err(usage("over 64 MiB is too large for a scaling result"));
     }
     let stem = path.with_extension("");
-    let series = |(name, results): (Option<String>, Results)| {
-        Series::new(Some(name.as_deref().unwrap_or(&stem.to_string_lossy())), results)
+    let benchmark = |(name, results): (Option<String>, Results)| {
+        Benchmark::new(Some(name.as_deref().unwrap_or(&stem.to_string_lossy())), results)
     };
-    Ok(Results::parse(&text)?.into_iter().map(series).collect())
+    Ok(Results::parse(&text)?.into_iter().map(benchmark).collect())
 }

@@ -1,7 +1,7 @@
 //! Scaling results as text, as Markdown or as CSV.
 
 use super::output;
-use crate::scaling::{Comparison, Series, Summary};
+use crate::scaling::{Benchmark, Comparison, Summary};
 use crate::words::{counted, duration, rounded};
 
 type Table = Vec<Vec<String>>;
@@ -46,20 +46,20 @@ pub fn is_csv(saved: &str) -> bool {
 }
 
 pub fn text(comparison: &Comparison) -> String {
-    let describe = |[_, series]: [&Series; 2]| {
+    let describe = |[_, benchmark]: [&Benchmark; 2]| {
         let details =
-            series.results.machine.details().map_or(String::new(), |details| format!("  {details}\n"));
-        format!("{}\n{details}", named(comparison, series))
+            benchmark.results.machine.details().map_or(String::new(), |details| format!("  {details}\n"));
+        format!("{}\n{details}", named(comparison, benchmark))
     };
     let legend = String::from_iter(comparison.ranked().map(describe));
     legend + &sections(comparison, output::table, str::to_owned)
 }
 
 pub fn markdown(comparison: &Comparison) -> String {
-    let describe = |[_, series]: [&Series; 2]| {
+    let describe = |[_, benchmark]: [&Benchmark; 2]| {
         let details =
-            series.results.machine.details().map_or(String::new(), |details| format!(". {details}"));
-        format!("- {}\n", escaped(&(named(comparison, series) + &details)))
+            benchmark.results.machine.details().map_or(String::new(), |details| format!(". {details}"));
+        format!("- {}\n", escaped(&(named(comparison, benchmark) + &details)))
     };
     let table = |table: &[Vec<String>]| {
         let line = |cells: &Vec<String>| {
@@ -73,10 +73,10 @@ pub fn markdown(comparison: &Comparison) -> String {
     String::from_iter(comparison.ranked().map(describe)) + "\n" + &sections(comparison, table, escaped)
 }
 
-fn named(comparison: &Comparison, series: &Series) -> String {
-    match comparison.series.len() {
-        1 => series.description(),
-        _ => format!("{}: {}", series.name, series.description()),
+fn named(comparison: &Comparison, benchmark: &Benchmark) -> String {
+    match comparison.benchmarks.len() {
+        1 => benchmark.description(),
+        _ => format!("{}: {}", benchmark.name, benchmark.description()),
     }
 }
 
@@ -87,7 +87,7 @@ fn sections(
 ) -> String {
     let mut sections = vec![table(&rows(comparison))];
     sections.extend(
-        match &comparison.series[..] {
+        match &comparison.benchmarks[..] {
             [only] => scores(only),
             _ => Some(ranking(comparison)),
         }
@@ -98,52 +98,55 @@ fn sections(
 }
 
 fn rows(comparison: &Comparison) -> Table {
-    let is_several = comparison.series.len() > 1;
-    let has_cpu =
-        comparison.series.iter().flat_map(|series| &series.summary).any(|row| row.cpu_share.is_some());
+    let is_several = comparison.benchmarks.len() > 1;
+    let has_cpu = comparison
+        .benchmarks
+        .iter()
+        .flat_map(|benchmark| &benchmark.summary)
+        .any(|row| row.cpu_share.is_some());
     let columns = COLUMNS
         .iter()
         .filter(|&&(heading, _)| (heading != "speed" || is_several) && (heading != "CPU" || has_cpu));
     let name = |name: &str| is_several.then(|| name.to_owned()).into_iter();
     let mut table = vec![name("result").chain(columns.clone().map(|&(heading, _)| heading.into())).collect()];
-    for [_, series] in comparison.ranked() {
-        let cells = |row| name(&series.name).chain(columns.clone().map(|(_, cell)| cell(row))).collect();
-        table.extend(series.summary.iter().map(cells));
+    for [_, benchmark] in comparison.ranked() {
+        let cells = |row| name(&benchmark.name).chain(columns.clone().map(|(_, cell)| cell(row))).collect();
+        table.extend(benchmark.summary.iter().map(cells));
     }
     table
 }
 
 fn ranking(comparison: &Comparison) -> Table {
-    let row = |[leader, series]: [&Series; 2]| {
-        let best = series.fastest();
+    let row = |[leader, benchmark]: [&Benchmark; 2]| {
+        let best = benchmark.fastest();
         vec![
-            series.rank.map_or("-".into(), |rank| rank.to_string()),
-            series.name.clone(),
-            rounded(series.summary[0].speed),
+            benchmark.rank.map_or("-".into(), |rank| rank.to_string()),
+            benchmark.name.clone(),
+            rounded(benchmark.summary[0].speed),
             rounded(best.speed),
             counted(best.threads, "thread"),
-            percent(series.rank.map(|_| best.counts_per_second / leader.fastest().counts_per_second)),
-            if series.is_contended() { "contended" } else { "" }.into(),
+            percent(benchmark.rank.map(|_| best.counts_per_second / leader.fastest().counts_per_second)),
+            if benchmark.is_contended() { "contended" } else { "" }.into(),
         ]
     };
     let heading = ["rank", "result", "one thread", "best speed", "on threads", "of the first", ""];
     [heading.map(String::from).to_vec()].into_iter().chain(comparison.ranked().map(row)).collect()
 }
 
-fn scores(series: &Series) -> Option<Table> {
-    let score = series.score.as_ref()?;
+fn scores(benchmark: &Benchmark) -> Option<Table> {
+    let score = benchmark.score.as_ref()?;
     let predicted = |row: &Summary| {
         format!(
             "n = {} in {} on {}",
-            series.results.n,
+            benchmark.results.n,
             duration(1.0 / row.counts_per_second),
             counted(row.threads, "thread")
         )
     };
     let rows = [
         ["".into(), "score".into(), "predicts, for these threads".into()],
-        ["one-thread score".into(), rounded(score.single), predicted(&series.summary[0])],
-        ["all-thread score".into(), rounded(score.multi), predicted(series.summary.last()?)],
+        ["one-thread score".into(), rounded(score.single), predicted(&benchmark.summary[0])],
+        ["all-thread score".into(), rounded(score.multi), predicted(benchmark.summary.last()?)],
         [
             "ratio".into(),
             format!("{:.2}", score.ratio),
@@ -193,7 +196,7 @@ struct Standing {
 }
 
 pub fn csv(comparison: &Comparison) -> anyhow::Result<String> {
-    let source = |Series { name, results, .. }: &Series| Source {
+    let source = |Benchmark { name, results, .. }: &Benchmark| Source {
         result: inert(name),
         cpu: inert(&results.machine.cpu),
         n: results.n,
@@ -202,15 +205,15 @@ pub fn csv(comparison: &Comparison) -> anyhow::Result<String> {
         weak: results.weak,
         pinned: results.pinned,
     };
-    let standing = |Series { results, rank, .. }: &Series| Standing {
+    let standing = |Benchmark { results, rank, .. }: &Benchmark| Standing {
         program: inert(&results.program),
         workload: results.workload.as_ref().map(|workload| inert(&workload.name)),
         rank: *rank,
     };
-    let all = comparison.series.iter();
-    output::csv(
-        all.flat_map(|series| series.summary.iter().map(move |row| (source(series), row, standing(series)))),
-    )
+    let all = comparison.benchmarks.iter();
+    output::csv(all.flat_map(|benchmark| {
+        benchmark.summary.iter().map(move |row| (source(benchmark), row, standing(benchmark)))
+    }))
 }
 
 /// Keeps a spreadsheet from taking text for a formula.

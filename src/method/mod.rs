@@ -50,7 +50,7 @@ impl Method {
         problem.size() >= Ring::FASTEST_FROM && Self::Ring.check(problem).is_ok()
     }
 
-    /// Whether it counts by the colour kernel, and so has a second route on the vectors.
+    /// Whether it counts by the multiplier, and so has a second route on the vectors.
     pub(crate) fn splits_colours(self) -> bool {
         matches!(self, Self::Split | Self::Ring)
     }
@@ -168,6 +168,6 @@ pub(crate) enum Route {
     Fastest(Cpu),
     /// With other tuning than `Fastest`, to check it.
     Detour(Cpu),
-    /// One leaf at a time, sharing no kernel code with the others.
+    /// One placement at a time, sharing no code with the others.
     Scalar,
 }

@@ -1,4 +1,4 @@
-//! The worker of the methods whose units are sums of the kernel's products.
+//! The worker of the methods whose units are sums of the multiplier's products.
 
 use super::colour::{Choose, Multiplier, NewMultiplier};
 use super::pace::{Pace, Thinning};
@@ -8,17 +8,17 @@ use crate::{Cancel, Error};
 use fastrand::Rng;
 use std::time::Instant;
 
-/// A method's way from a unit to the kernel.
+/// A method's way from a unit to the multiplier.
 pub trait Products {
-    fn sum(&mut self, unit: usize, kernel: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error>;
+    fn sum(&mut self, unit: usize, multiplier: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error>;
 }
 
 struct ProductWorker<'a, P> {
     products: P,
-    kernel: Box<dyn Multiplier + 'a>,
+    multiplier: Box<dyn Multiplier + 'a>,
 }
 
-/// `scalar` gives a unit's sum without the kernel.
+/// `scalar` gives a unit's sum without the multiplier.
 pub fn worker<'a>(
     route: Route,
     products: impl Products + 'a,
@@ -29,7 +29,7 @@ pub fn worker<'a>(
         Route::Detour(cpu) => (cpu, &|choices| 1.min(choices - 1)),
         Route::Scalar => return Box::new(scalar),
     };
-    Box::new(ProductWorker { products, kernel: cpu.run(NewMultiplier(choose)) })
+    Box::new(ProductWorker { products, multiplier: cpu.run(NewMultiplier(choose)) })
 }
 
 impl<P: Products> Worker for ProductWorker<'_, P> {
@@ -37,7 +37,9 @@ impl<P: Products> Worker for ProductWorker<'_, P> {
         let share = 1.0 / batch.len() as f64;
         let sum = |(index, &unit): (usize, &usize)| {
             pace.cancel.check()?;
-            pace.part(index as f64 * share, share, |pace| self.products.sum(unit, &mut *self.kernel, pace))
+            pace.part(index as f64 * share, share, |pace| {
+                self.products.sum(unit, &mut *self.multiplier, pace)
+            })
         };
         batch.iter().enumerate().map(sum).collect()
     }

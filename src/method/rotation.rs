@@ -66,7 +66,8 @@ impl Rotation {
             Turn::Half => Square { row: n - 1 - row, column: n - 1 - column },
             Turn::Quarter => Square { row: column, column: n - 1 - row },
         };
-        let (mut orbits, mut usable) = (vec![[Taken::default(); 32]; n], vec![Lines::NONE; n]);
+        let mut orbits = vec![[Taken::default(); 32]; n];
+        let mut usable = vec![Lines::NONE; n];
         for first in (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column })) {
             let orbit = std::iter::successors(Some(first), |square| {
                 Some(image(square)).filter(|&next| next != first)

@@ -27,7 +27,8 @@ impl Textbook {
     }
 
     fn count(&self, search: Search, unit: usize, cancel: &Cancel) -> Result<u128, Error> {
-        let (n, mut problem) = (self.problem.size(), self.problem.clone());
+        let n = self.problem.size();
+        let mut problem = self.problem.clone();
         if n >= 2 {
             problem.place(Square { row: 0, column: unit / n });
             problem.place(Square { row: 1, column: unit % n });
@@ -77,7 +78,8 @@ impl Flags {
         }
         let mut count = 0;
         for column in 0..n {
-            let (rising, falling) = (row + column, n + row - column);
+            let rising = row + column;
+            let falling = n + row - column;
             if !(self.columns[column] || self.rising[rising] || self.falling[falling])
                 && problem.allows(row, column)
             {

@@ -19,7 +19,7 @@ pub struct Audit {
     pub sample: usize,
     /// The same seed draws the same sample from the same records.
     pub seed: u64,
-    /// Use the plain search that shares no code with the kernels, and is many times slower.
+    /// Use the plain search that shares no code with the fast one, and is many times slower.
     pub scalar: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The builder that holds the settings of a run.
+//! The builder that holds the settings of a run, and starts the runner with them.
 
 use super::journal::Journalling;
 use super::progress::{Meter, Progress, Stage};

@@ -135,8 +135,9 @@ impl<'a> Samples<'a> {
         let mut order: Vec<usize> = (0..4 * SAMPLES_PER_THREAD * threads).collect();
         order.sort_by(|&a, &b| place(a).total_cmp(&place(b)));
         let mut schedule = Schedule::new(units, 0..units.len(), cost, threads);
-        let (mut batches, mut batch, mut passed) =
-            (vec![Batch::default(); order.len()], Batch::default(), 0.0);
+        let mut batches = vec![Batch::default(); order.len()];
+        let mut batch = Batch::default();
+        let mut passed = 0.0;
         for sample in order {
             while passed <= place(sample) {
                 cancel.check()?;

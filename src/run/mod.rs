@@ -1,4 +1,4 @@
-//! Running a method's units: counting, journals, shards, audits and estimates. None of it knows a method.
+//! Running a method's units: counting, journals, shards, audits and estimates. It works on any method's list of units.
 
 mod audit;
 mod by_column;

@@ -30,7 +30,8 @@ impl Meter {
 
     pub fn advance(&mut self, cost: f64) -> Progress {
         self.done += cost;
-        let (elapsed, left) = (self.start.elapsed(), (self.pending - self.done).max(0.0));
+        let elapsed = self.start.elapsed();
+        let left = (self.pending - self.done).max(0.0);
         Progress {
             fraction: 1.0 - left / (self.resumed + self.pending).max(f64::MIN_POSITIVE),
             elapsed,

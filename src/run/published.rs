@@ -58,7 +58,8 @@ pub fn judge(problem: &Problem, sum: u128, divisor: u128) -> Result<(u128, Stand
             "the weighted sum of the units, {sum}, does not divide by {divisor}"
         )));
     }
-    let (n, total) = (problem.size(), sum / divisor);
+    let n = problem.size();
+    let total = sum / divisor;
     let standing = match TOTALS.get(n) {
         _ if !problem.is_open() => return Ok((total, Standing::Constrained)),
         Some(&published) if n <= LAST_CONFIRMED && total != published => {

@@ -89,7 +89,8 @@ impl Runner {
         }
 
         let (sender, receiver) = mpsc::channel();
-        let (stop, failure) = (self.cancel.child(), Mutex::new(None));
+        let stop = self.cancel.child();
+        let failure = Mutex::new(None);
         let fail = |error| {
             let mut failure = failure.lock().expect("nothing panics under this lock");
             // What goes wrong while stopping matters more than the stop.
@@ -149,7 +150,9 @@ fn compute(
     interim: impl Fn(News),
 ) -> Result<News, Error> {
     cancel.check()?;
-    let (start, cost, mut reported) = (Instant::now(), batch.cost(), 0.0);
+    let start = Instant::now();
+    let cost = batch.cost();
+    let mut reported = 0.0;
     let report = &mut |share: f64| {
         if share * cost >= reported + TICK.as_nanos() as f64 {
             interim(News { cost: share * cost - reported, ..News::default() });

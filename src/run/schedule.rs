@@ -38,7 +38,7 @@ pub struct Schedule<'a, I: DoubleEndedIterator> {
 impl<'a, I: DoubleEndedIterator<Item = usize>> Schedule<'a, I> {
     /// `cost` is that of all the pending units.
     pub fn new(units: &'a dyn Units, pending: I, cost: f64, threads: usize) -> Self {
-        // Neighbouring units of the kernel share their set-up. A stop must not lose much of a short count.
+        // Neighbouring units of the multiplier share their set-up. A stop must not lose much of a short count.
         let largest = if units.is_divisible() { LARGEST_BATCH } else { LARGEST_BATCH / 100.0 };
         let largest = largest.min((cost / 8.0).max(SMALLEST_SHARED_BATCH));
         Self { units, pending: pending.rev().peekable(), cost_left: cost, threads, largest }

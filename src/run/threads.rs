@@ -1,4 +1,4 @@
-//! How many threads there may be, and starting them.
+//! How many threads there are CPUs and memory for, and starting them.
 
 use crate::Error;
 use crate::method::Units;

@@ -77,7 +77,7 @@ pub fn is_chart(saved: &str) -> bool {
 }
 
 pub fn chart(comparison: &Comparison) -> Result<String> {
-    let rows = comparison.series.iter().flat_map(|series| &series.summary);
+    let rows = comparison.benchmarks.iter().flat_map(|benchmark| &benchmark.summary);
     let widest = rows.map(|row| row.threads).max().unwrap_or(0).max(2);
     let [across, speed, speedup] = match widest > WIDEST_LINEAR {
         true => [Scale::Doubling, Scale::Tenfold, Scale::Doubling],
@@ -134,7 +134,7 @@ impl Panel {
         let ideal = self
             .ideal
             .map(|ideal| [(left, self.up.place(ideal(1.0))), (right, self.up.place(ideal(widest)))]);
-        let rows = comparison.series.iter().flat_map(|series| &series.summary);
+        let rows = comparison.benchmarks.iter().flat_map(|benchmark| &benchmark.summary);
         let points = rows.flat_map(|row| [-1.0, 1.0].map(|errors| self.point(row, errors)));
         let heights: Vec<f64> = points.chain(ideal.into_iter().flatten()).map(|(_, height)| height).collect();
         let lowest = heights.iter().copied().fold(f64::INFINITY, f64::min);
@@ -167,15 +167,15 @@ impl Panel {
         }
         self.draw_limits(&mut chart, comparison)?;
         coloured(comparison)
-            .try_for_each(|(series, colour)| self.draw_rows(&mut chart, &series.summary, colour))
+            .try_for_each(|(benchmark, colour)| self.draw_rows(&mut chart, &benchmark.summary, colour))
     }
 
     /// Those that a ladder crosses, in grey if several machines share one. Only efficiency has room to name them.
     fn draw_limits(&self, chart: &mut Chart, comparison: &Comparison) -> Result<()> {
         let mut limits: BTreeMap<usize, (RGBColor, Vec<&str>)> = BTreeMap::new();
-        for (series, colour) in coloured(comparison) {
-            for (threads, limit) in series.results.machine.limits() {
-                if series.summary.iter().any(|row| row.threads > threads) {
+        for (benchmark, colour) in coloured(comparison) {
+            for (threads, limit) in benchmark.results.machine.limits() {
+                if benchmark.summary.iter().any(|row| row.threads > threads) {
                     let (_, names) = limits
                         .entry(threads)
                         .and_modify(|(colour, _)| *colour = GUIDE)

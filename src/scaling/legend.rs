@@ -1,7 +1,7 @@
 //! The colours and marks of the chart, and the text that explains them.
 
+use super::benchmark::Benchmark;
 use super::comparison::Comparison;
-use super::series::Series;
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -25,8 +25,8 @@ const COLOURS: [RGBColor; 7] = [
 ];
 
 /// The fastest first.
-pub fn coloured(comparison: &Comparison) -> impl Iterator<Item = (&Series, RGBColor)> {
-    comparison.ranked().map(|[_, series]| series).zip(COLOURS.into_iter().cycle())
+pub fn coloured(comparison: &Comparison) -> impl Iterator<Item = (&Benchmark, RGBColor)> {
+    comparison.ranked().map(|[_, benchmark]| benchmark).zip(COLOURS.into_iter().cycle())
 }
 
 /// Lines of text. Some begin with a stroke of a colour.
@@ -35,12 +35,13 @@ pub struct Legend(Vec<(Option<RGBColor>, String)>);
 impl Legend {
     pub fn new(comparison: &Comparison) -> Self {
         let mut legend = Self(vec![]);
-        for (series, colour) in coloured(comparison) {
-            let name = if comparison.series.len() > 1 { format!("{}: ", series.name) } else { String::new() };
-            legend.add(Some(colour), &(name + &series.description()));
-            legend.add(None, &series.results.machine.details().unwrap_or_default());
+        for (benchmark, colour) in coloured(comparison) {
+            let name =
+                if comparison.benchmarks.len() > 1 { format!("{}: ", benchmark.name) } else { String::new() };
+            legend.add(Some(colour), &(name + &benchmark.description()));
+            legend.add(None, &benchmark.results.machine.details().unwrap_or_default());
         }
-        let rows = || comparison.series.iter().flat_map(|series| &series.summary);
+        let rows = || comparison.benchmarks.iter().flat_map(|benchmark| &benchmark.summary);
         let notes = [
             (true, "Dashed: ideal. Bars: one standard error."),
             (rows().any(|row| row.beyond.is_some()), " Hollow points lie beyond a dotted limit."),

@@ -15,7 +15,8 @@ const WIDEST_RUN_SECONDS: f64 = 0.5;
 /// A trial run is cut off after this long, and its time projected.
 const TRIAL: Duration = Duration::from_secs(1);
 
-pub struct Bench {
+/// What to measure on, and with.
+pub struct Rig {
     pub machine: Machine,
     pub ladder: Vec<usize>,
     pub method: Method,
@@ -32,7 +33,7 @@ pub struct Rounds {
     pub warmup: usize,
 }
 
-impl Bench {
+impl Rig {
     /// The board size, picked if not given, and the seconds that the whole benchmark should take.
     pub fn plan(&self, n: Option<usize>, largest: usize, rounds: Rounds) -> Result<(usize, f64)> {
         let widest = if rounds.weak { 1 } else { self.ladder[self.ladder.len() - 1] };

@@ -3,7 +3,7 @@
 //! Every thread goes through the whole workload again and again, and the threads' speeds add up. So the work is the
 //! same on any number of cores, and a slow core holds up no fast one, as in a long count.
 
-use super::measure::{Bench, side_by_side};
+use super::measure::{Rig, side_by_side};
 use super::results::{Measurement, Results, Sample, Sampling};
 use super::workload::Workload;
 use anyhow::Result;
@@ -24,7 +24,7 @@ struct Pass {
 
 /// The threads of one rung of the ladder.
 struct Heat<'a> {
-    bench: &'a Bench,
+    rig: &'a Rig,
     workload: &'a Workload,
     units: &'a Units,
     threads: usize,
@@ -33,7 +33,7 @@ struct Heat<'a> {
     stop: Cancel,
 }
 
-impl Bench {
+impl Rig {
     /// `tick` gets the time that has passed. If cancelled, keeps the rungs that have been measured.
     pub fn score(&self, tick: impl Fn(Duration)) -> Result<Results> {
         let workload = Workload::of(self.method)?;
@@ -42,14 +42,8 @@ impl Bench {
         let start = Instant::now();
         let mut measurements = vec![];
         for &threads in &self.ladder {
-            let heat = Heat {
-                bench: self,
-                workload,
-                units,
-                threads,
-                unfinished: threads.into(),
-                stop: Cancel::new(),
-            };
+            let heat =
+                Heat { rig: self, workload, units, threads, unfinished: threads.into(), stop: Cancel::new() };
             let end = Instant::now() + SCORE_TIME / self.ladder.len() as u32;
             let watch = || {
                 while !heat.stop.is_cancelled() {
@@ -75,8 +69,8 @@ impl Bench {
 
 impl Heat<'_> {
     fn run(&self, thread: usize) -> Result<Vec<Pass>> {
-        self.bench.pinning.iter().try_for_each(|pinning| pinning.pin(thread))?;
-        let mut counter = self.units.counter(self.bench.kernel)?.cancel_on(self.stop.clone());
+        self.rig.pinning.iter().try_for_each(|pinning| pinning.pin(thread))?;
+        let mut counter = self.units.counter(self.rig.kernel)?.cancel_on(self.stop.clone());
         let mut units = self.workload.units(self.units.len());
         // Otherwise all threads would need the most memory at the same moments.
         let first = thread * units.len() / self.threads;

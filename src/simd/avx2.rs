@@ -9,7 +9,9 @@ type V = __m256i;
 
 /// Each pattern stands between two that give zeros, so a load beside it yields it shifted.
 static PACK_WORDS: [[u8; 16]; 513] = {
-    let (patterns, mut spaced, mut mask) = (front_packing::<16, 256>(), [[NOTHING; 16]; 513], 0);
+    let patterns = front_packing::<16, 256>();
+    let mut spaced = [[NOTHING; 16]; 513];
+    let mut mask = 0;
     while mask < 256 {
         spaced[2 * mask + 1] = patterns[mask];
         mask += 1;
@@ -20,7 +22,8 @@ static PACK_DOUBLE_WORDS: [[u32; 8]; 256] = widened(front_packing());
 static PACK_QUAD_WORDS: [[u32; 8]; 16] = widened(front_packing());
 
 const fn widened<const MASKS: usize>(patterns: [[u8; 8]; MASKS]) -> [[u32; 8]; MASKS] {
-    let (mut wide, mut i) = ([[0; 8]; MASKS], 0);
+    let mut wide = [[0; 8]; MASKS];
+    let mut i = 0;
     while i < 8 * MASKS {
         wide[i / 8][i % 8] = patterns[i / 8][i % 8] as u32;
         i += 1;
@@ -64,7 +67,8 @@ impl Simd for Avx2 {
         fn shift_left_u64(a: V, by: u32) -> V = _mm256_sll_epi64(a, _mm_cvtsi32_si128(by as i32));
         fn shift_right_u64(a: V, by: u32) -> V = _mm256_srl_epi64(a, _mm_cvtsi32_si128(by as i32));
         fn sums_u8(vectors: [V; 4]) -> [u16; 8] = {
-            let ([a, b, c, d], zero) = (vectors, _mm256_setzero_si256());
+            let [a, b, c, d] = vectors;
+            let zero = _mm256_setzero_si256();
             let first = _mm256_packus_epi32(_mm256_sad_epu8(a, zero), _mm256_sad_epu8(b, zero));
             let second = _mm256_packus_epi32(_mm256_sad_epu8(c, zero), _mm256_sad_epu8(d, zero));
             let quarters = _mm256_packus_epi32(first, second);
@@ -91,7 +95,7 @@ impl Simd for Avx2 {
 }
 
 impl Compress for Avx2 {
-    /// The shuffle. 16-bit lanes only shuffle inside a piece, so another moves those that go to the first.
+    /// The shuffle. 16-bit elements only shuffle inside a piece, so another moves those that go to the first.
     type Choice = (V, __m128i);
 
     intrinsics! {
@@ -120,10 +124,13 @@ impl Compress for Avx2 {
             let zero = _mm256_setzero_si256();
             if W::NARROW {
                 let masks = !_mm256_movemask_epi8(_mm256_packs_epi16(_mm256_cmpeq_epi16(a, zero), zero));
-                let (low, high) = (masks as u8, (masks >> 16) as u8);
-                let (first, patterns) = (low.count_ones() as usize, PACK_WORDS.as_flattened());
+                let low = masks as u8;
+                let high = (masks >> 16) as u8;
+                let first = low.count_ones() as usize;
+                let patterns = PACK_WORDS.as_flattened();
                 let pattern = |at: usize| bytemuck::pod_read_unaligned(&patterns[at..at + 16]);
-                let (low_at, high_at) = (32 * low as usize + 16, 32 * high as usize + 16 - 2 * first);
+                let low_at = 32 * low as usize + 16;
+                let high_at = 32 * high as usize + 16 - 2 * first;
                 let staying = _mm256_setr_m128i(pattern(low_at), pattern(high_at + 16));
                 ((staying, pattern(high_at)), first + high.count_ones() as usize)
             } else {

@@ -47,7 +47,8 @@ impl Simd for Avx512 {
         fn shift_left_u64(a: V, by: u32) -> V = _mm512_sll_epi64(a, _mm_cvtsi32_si128(by as i32));
         fn shift_right_u64(a: V, by: u32) -> V = _mm512_srl_epi64(a, _mm_cvtsi32_si128(by as i32));
         fn sums_u8(vectors: [V; 4]) -> [u16; 8] = {
-            let ([a, b, c, d], zero) = (vectors, _mm512_setzero_si512());
+            let [a, b, c, d] = vectors;
+            let zero = _mm512_setzero_si512();
             let low = _mm512_or_si512(_mm512_sad_epu8(a, zero), _mm512_slli_epi64(_mm512_sad_epu8(b, zero), 16));
             let high = _mm512_or_si512(_mm512_sad_epu8(c, zero), _mm512_slli_epi64(_mm512_sad_epu8(d, zero), 16));
             cast([_mm512_reduce_add_epi64(_mm512_or_si512(low, _mm512_slli_epi64(high, 32))), 0])

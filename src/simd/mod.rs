@@ -88,22 +88,22 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         self.add_u8(once, once)
     }
 
-    /// A bit for each 64-bit lane in which `a` and `b` share no bit.
+    /// A bit for each 64-bit element in which `a` and `b` share no bit.
     #[inline(always)]
     fn disjoint_u64(self, a: Self::Vector, b: Self::Vector) -> u8 {
         let both = self.and(a, b);
-        let lanes = bytemuck::bytes_of(&both).as_chunks::<8>().0;
-        lanes.iter().rev().fold(0, |mask, lane| mask << 1 | u8::from(*lane == [0; 8]))
+        let elements = bytemuck::bytes_of(&both).as_chunks::<8>().0;
+        elements.iter().rev().fold(0, |mask, element| mask << 1 | u8::from(*element == [0; 8]))
     }
 
-    /// Moves the 64-bit lanes in `mask` to the front.
+    /// Moves the 64-bit elements in `mask` to the front.
     #[inline(always)]
     fn pack_u64(self, mut a: Self::Vector, mask: u8) -> Self::Vector {
-        let lanes = bytemuck::bytes_of_mut(&mut a).as_chunks_mut::<8>().0;
+        let elements = bytemuck::bytes_of_mut(&mut a).as_chunks_mut::<8>().0;
         let mut kept = 0;
-        for lane in 0..lanes.len() {
-            lanes[kept] = lanes[lane];
-            kept += usize::from(mask >> lane & 1);
+        for element in 0..elements.len() {
+            elements[kept] = elements[element];
+            kept += usize::from(mask >> element & 1);
         }
         a
     }
@@ -142,7 +142,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     }
 }
 
-/// The width of a vector's lanes: `u16` or `u32`.
+/// The width of a vector's elements: `u16` or `u32`.
 pub(crate) trait Word: Pod {
     const NARROW: bool = size_of::<Self>() == 2;
 }
@@ -150,19 +150,19 @@ pub(crate) trait Word: Pod {
 impl Word for u16 {}
 impl Word for u32 {}
 
-/// Operations on lanes of one [`Word`], for instruction sets that can pack chosen lanes together.
+/// Operations on elements of one [`Word`], for instruction sets that can pack chosen elements together.
 pub(crate) trait Compress: Simd {
-    /// A choice of lanes, in whatever form `pack` takes best.
+    /// A choice of elements, in whatever form `pack` takes best.
     type Choice: Copy;
 
     fn splat<W: Word>(self, word: u32) -> Self::Vector;
     fn subtract<W: Word>(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_left<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
     fn shift_right<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
-    /// `a`, with zero in the lanes where `test` is zero.
+    /// `a`, with zero in the elements where `test` is zero.
     fn keep_where_nonzero<W: Word>(self, a: Self::Vector, test: Self::Vector) -> Self::Vector;
-    /// The lanes that are not zero, and their number.
+    /// The elements that are not zero, and their number.
     fn nonzero<W: Word>(self, a: Self::Vector) -> (Self::Choice, usize);
-    /// Moves the chosen lanes to the front. The other lanes may hold anything.
+    /// Moves the chosen elements to the front. The other elements may hold anything.
     fn pack<W: Word>(self, a: Self::Vector, choice: Self::Choice) -> Self::Vector;
 }

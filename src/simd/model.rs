@@ -14,7 +14,7 @@ fn by_lane<W: Word>(a: V, b: V, operation: impl Fn(u32, u32) -> u32) -> V {
 }
 
 impl Compress for Model {
-    /// Not zero in the chosen lanes.
+    /// Not zero in the chosen elements.
     type Choice = V;
 
     fn splat<W: Word>(self, word: u32) -> V {
@@ -26,15 +26,15 @@ impl Compress for Model {
     }
 
     fn shift_left<W: Word>(self, a: V, by: u32) -> V {
-        by_lane::<W>(a, a, |lane, _| lane.unbounded_shl(by))
+        by_lane::<W>(a, a, |element, _| element.unbounded_shl(by))
     }
 
     fn shift_right<W: Word>(self, a: V, by: u32) -> V {
-        by_lane::<W>(a, a, |lane, _| lane.unbounded_shr(by))
+        by_lane::<W>(a, a, |element, _| element.unbounded_shr(by))
     }
 
     fn keep_where_nonzero<W: Word>(self, a: V, test: V) -> V {
-        by_lane::<W>(a, test, |lane, test| if test == 0 { 0 } else { lane })
+        by_lane::<W>(a, test, |element, test| if test == 0 { 0 } else { element })
     }
 
     fn nonzero<W: Word>(self, a: V) -> (V, usize) {
@@ -43,13 +43,16 @@ impl Compress for Model {
 
     fn pack<W: Word>(self, a: V, choice: V) -> V {
         let mut packed = a;
-        let lanes = bytemuck::bytes_of_mut(&mut packed).chunks_mut(size_of::<W>());
-        lanes.zip(chosen::<W>(&a, &choice)).for_each(|(lane, kept)| lane.copy_from_slice(kept));
+        let elements = bytemuck::bytes_of_mut(&mut packed).chunks_mut(size_of::<W>());
+        elements.zip(chosen::<W>(&a, &choice)).for_each(|(element, kept)| element.copy_from_slice(kept));
         packed
     }
 }
 
 fn chosen<'a, W>(a: &'a V, choice: &'a V) -> impl Iterator<Item = &'a [u8]> {
-    let [lanes, choices] = [a, choice].map(|vector| bytemuck::bytes_of(vector).chunks(size_of::<W>()));
-    lanes.zip(choices).filter(|(_, choice)| choice.iter().any(|&byte| byte != 0)).map(|(lane, _)| lane)
+    let [elements, choices] = [a, choice].map(|vector| bytemuck::bytes_of(vector).chunks(size_of::<W>()));
+    elements
+        .zip(choices)
+        .filter(|(_, choice)| choice.iter().any(|&byte| byte != 0))
+        .map(|(element, _)| element)
 }

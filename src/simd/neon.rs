@@ -64,7 +64,7 @@ impl Simd for Neon {
 }
 
 impl Compress for Neon {
-    /// The shuffle. A 32-bit lane moves as two 16-bit ones.
+    /// The shuffle. A 32-bit element moves as two 16-bit ones.
     type Choice = V;
 
     intrinsics! {

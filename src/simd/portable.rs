@@ -9,7 +9,7 @@ pub struct Portable<const PIECES: usize>;
 
 pub type Pieces<const PIECES: usize> = [[u16; 8]; PIECES];
 
-/// Combines two vectors lane by lane, where a piece is `N` lanes of `T`.
+/// Combines two vectors element by element, where a piece is `N` elements of `T`.
 #[inline(always)]
 pub fn each<T: Pod, const N: usize, const PIECES: usize>(
     mut a: Pieces<PIECES>,
@@ -17,12 +17,12 @@ pub fn each<T: Pod, const N: usize, const PIECES: usize>(
     operation: impl Fn(T, T) -> T,
 ) -> Pieces<PIECES> {
     for (piece, other) in a.iter_mut().zip(b) {
-        let mut lanes: [T; N] = cast(*piece);
+        let mut elements: [T; N] = cast(*piece);
         let others: [T; N] = cast(other);
         for i in 0..N {
-            lanes[i] = operation(lanes[i], others[i]);
+            elements[i] = operation(elements[i], others[i]);
         }
-        *piece = cast(lanes);
+        *piece = cast(elements);
     }
     a
 }
@@ -36,21 +36,21 @@ fn interleave<T: Pod, const N: usize, const PIECES: usize>(
     for piece in 0..PIECES {
         let sources: [[T; N]; 2] = cast([a[piece], b[piece]]);
         for (half, vector) in halves.iter_mut().enumerate() {
-            let mut lanes = sources[0];
-            for (i, lane) in lanes.iter_mut().enumerate() {
-                *lane = sources[i % 2][half * N / 2 + i / 2];
+            let mut elements = sources[0];
+            for (i, element) in elements.iter_mut().enumerate() {
+                *element = sources[i % 2][half * N / 2 + i / 2];
             }
-            vector[piece] = cast(lanes);
+            vector[piece] = cast(elements);
         }
     }
     halves
 }
 
 macro_rules! lane_by_lane {
-    ($($name:ident: [$lane:ty; $lanes:literal] = $operation:expr;)*) => {$(
+    ($($name:ident: [$element:ty; $elements:literal] = $operation:expr;)*) => {$(
         #[inline(always)]
         fn $name(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
-            each::<$lane, $lanes, PIECES>(a, b, $operation)
+            each::<$element, $elements, PIECES>(a, b, $operation)
         }
     )*};
 }
@@ -77,12 +77,12 @@ impl<const PIECES: usize> Simd for Portable<PIECES> {
 
     #[inline(always)]
     fn shift_left_u64(self, a: Self::Vector, by: u32) -> Self::Vector {
-        each::<u64, 2, PIECES>(a, a, |lane, _| lane << by)
+        each::<u64, 2, PIECES>(a, a, |element, _| element << by)
     }
 
     #[inline(always)]
     fn shift_right_u64(self, a: Self::Vector, by: u32) -> Self::Vector {
-        each::<u64, 2, PIECES>(a, a, |lane, _| lane >> by)
+        each::<u64, 2, PIECES>(a, a, |element, _| element >> by)
     }
 
     #[inline(always)]

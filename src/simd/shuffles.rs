@@ -3,13 +3,14 @@
 /// The index for which a byte shuffle gives zero.
 pub const NOTHING: u8 = 0x80;
 
-/// For each mask of lanes, the shuffle of `N` elements that moves the lanes in the mask to the front.
+/// For each mask of elements, the shuffle of `N` elements that moves the elements in the mask to the front.
 pub const fn front_packing<const N: usize, const MASKS: usize>() -> [[u8; N]; MASKS] {
     let width = N / MASKS.ilog2() as usize;
     let mut patterns = [[NOTHING; N]; MASKS];
     let mut mask = 0;
     while mask < MASKS {
-        let (mut from, mut to) = (0, 0);
+        let mut from = 0;
+        let mut to = 0;
         while from < N {
             if mask >> (from / width) & 1 == 1 {
                 patterns[mask][to] = from as u8;

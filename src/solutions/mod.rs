@@ -1,4 +1,4 @@
-//! Single solutions: listing, finding, writing and checking them. A solution is each row's column.
+//! Solutions one by one: listing, finding, writing and checking them. A solution is each row's column.
 
 mod check;
 mod complete;

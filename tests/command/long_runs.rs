@@ -22,7 +22,8 @@ impl Desk {
 
     /// Starts a count, and returns once it has added a record to the journal.
     pub fn start_and_watch(&self, line: &str, journal: &str) -> Child {
-        let (before, mut child) = (self.records(journal), self.start(&format!("{line} --journal {journal}")));
+        let before = self.records(journal);
+        let mut child = self.start(&format!("{line} --journal {journal}"));
         self.wait_until(|| self.records(journal) > before || child.try_wait().unwrap().is_some());
         child
     }
@@ -36,7 +37,8 @@ impl Desk {
 
 #[test]
 fn repeated_kills_lose_nothing_whatever_the_threads_and_kernel() {
-    let (desk, kernels) = (Desk::new(), Kernel::available());
+    let desk = Desk::new();
+    let kernels = Kernel::available();
     for (threads, kernel) in [2, 1, 7, 3, 64].into_iter().zip(kernels.iter().cycle()) {
         let mut child = desk.start_and_watch(&format!("18 --threads {threads} --kernel {kernel}"), "j");
         child.kill().unwrap();

@@ -1,6 +1,6 @@
 //! `scale`. No test depends on how long anything takes.
 
-use crate::{Desk, Outcome, PROGRAM};
+use crate::Desk;
 use serde_json::{Value, json};
 
 const SAVED: &str = include_str!("../samples/scaling-1.json");
@@ -173,12 +173,13 @@ fn results_of_other_work_are_not_ranked_together() {
 }
 
 #[test]
+#[cfg(unix)]
 fn markdown_has_tables_and_keeps_users_text_as_text() {
     let desk = Desk::new();
     desk.write("1. a|*b*.json", SAVED.replace("Made-up CPU", "<img> [x](http://y) `z`"));
     desk.write("c.json", SAVED);
     let words = ["scale", "--compare", "1. a|*b*.json", "c.json", "--output", "review.md"];
-    Outcome::of(desk.command(PROGRAM, words), "").ok();
+    crate::Outcome::of(desk.command(crate::PROGRAM, words), "").ok();
     let markdown = desk.read("review.md");
     assert!(
         markdown.starts_with(r"- 1\. a\|\*b\*: n = 18")

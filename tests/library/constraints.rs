@@ -46,7 +46,8 @@ fn solvable(n: usize, given: usize, blocked: usize, rng: &mut Rng) -> Board {
     let mut seed = empty(n);
     seed.place(rng.usize(..n), rng.usize(..n)).unwrap();
     let solution = complete(&seed, &Cancel::new()).unwrap().unwrap();
-    let (mut board, mut rows) = (empty(n), Vec::from_iter(0..n));
+    let mut board = empty(n);
+    let mut rows = Vec::from_iter(0..n);
     rng.shuffle(&mut rows);
     rows[..given].iter().for_each(|&row| board.place(row, solution[row]).unwrap());
     for (row, column) in (0..blocked)
@@ -60,7 +61,8 @@ fn solvable(n: usize, given: usize, blocked: usize, rng: &mut Rng) -> Board {
 
 #[test]
 fn random_small_boards() {
-    let (mut rng, mut with_solutions) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut with_solutions = 0;
     for _ in 0..250 {
         let n = rng.usize(1..=10);
         let mut board = empty(n);
@@ -205,7 +207,8 @@ fn auto_picks_the_tightest_method_for_a_sparse_board_but_not_for_its_shards() {
 
 #[test]
 fn auto_searches_a_full_board_and_splits_an_empty_one() {
-    let (mut rng, stop) = (Rng::with_seed(5), Cancel::new());
+    let mut rng = Rng::with_seed(5);
+    let stop = Cancel::new();
     let method = |board: &Board| Counter::new().count(board).unwrap().work.method;
     assert_eq!(method(&solvable(32, 24, 0, &mut rng)), Method::Bitboard);
     assert_eq!(method(&solvable(16, 1, 0, &mut rng)), Method::Split);

@@ -51,7 +51,8 @@ pub fn merge(paths: &[&PathBuf]) -> Result<Option<u128>, Error> {
 
 /// A record with a right checksum, written from docs/journal-format.md.
 pub fn record(journal: &str, unit: usize, sum: u128) -> String {
-    let (subject, body) = (journal.split_once("program=").unwrap().0, format!("{unit} {sum} 0.5"));
+    let subject = journal.split_once("program=").unwrap().0;
+    let body = format!("{unit} {sum} 0.5");
     format!("{body} {:08x}\n", crc32fast::hash(format!("{subject}{body}").as_bytes()))
 }
 
@@ -63,7 +64,8 @@ fn header(journal: &str) -> String {
 fn forged(journal: &str, by: u128) -> (String, usize) {
     let (kept, last) = journal.trim_end().rsplit_once('\n').unwrap();
     let fields: Vec<&str> = last.split(' ').collect();
-    let (unit, sum) = (fields[0].parse().unwrap(), fields[1].parse::<u128>().unwrap());
+    let unit = fields[0].parse().unwrap();
+    let sum = fields[1].parse::<u128>().unwrap();
     (format!("{kept}\n{}", record(journal, unit, sum + by)), unit)
 }
 
@@ -91,7 +93,8 @@ fn any_flipped_byte_is_noticed() {
     for (at, flip) in (0..whole.len()).flat_map(|at| [(at, 0x01), (at, 0x80)]) {
         let mut bytes = whole.clone().into_bytes();
         bytes[at] ^= flip;
-        let (path, line) = (folder.file("flipped", &bytes), 1 + whole[..at].matches('\n').count() as u64);
+        let path = folder.file("flipped", &bytes);
+        let line = 1 + whole[..at].matches('\n').count() as u64;
         match resume(&path, 10) {
             (Ok(count), notices) => {
                 assert!(
@@ -156,7 +159,8 @@ fn what_is_not_this_counts_journal_is_refused_and_left_untouched() {
 #[test]
 fn records_of_another_count_fail_their_checksums() {
     let folder = Folder::new();
-    let (ours, theirs) = (folder.shard(&empty(10), "0/1"), folder.shard(&empty(11), "0/1"));
+    let ours = folder.shard(&empty(10), "0/1");
+    let theirs = folder.shard(&empty(11), "0/1");
     let count =
         resume(&folder.file("mixed", theirs.replace(&header(&theirs), &header(&ours))), 10).0.unwrap();
     assert_eq!((count.total, count.work.resumed_units), (724, 0));
@@ -165,7 +169,8 @@ fn records_of_another_count_fail_their_checksums() {
 #[test]
 fn a_second_writer_is_refused() {
     let folder = Folder::new();
-    let (path, mut second) = (folder.file("busy", ""), None);
+    let path = folder.file("busy", "");
+    let mut second = None;
     Counter::new()
         .journal(&path)
         .on_progress(|_| second = Some(resume(&path, 10).0))
@@ -176,7 +181,8 @@ fn a_second_writer_is_refused() {
 
 #[test]
 fn shards_of_different_cuts_merge_through_cat_and_windows() {
-    let (folder, board) = (Folder::new(), empty(13));
+    let folder = Folder::new();
+    let board = empty(13);
     let [a, b, c, d] = ["0/2", "1/2", "0/3", "2/3"].map(|shard| folder.shard(&board, shard));
     let windows = folder.file("windows", format!("\u{feff}{}", a.replace('\n', "\r\n")));
     assert_eq!(merge(&[&windows]).unwrap(), None);
@@ -204,7 +210,8 @@ fn shards_of_different_cuts_merge_through_cat_and_windows() {
 fn conflicting_records_are_refused_in_either_order() {
     let folder = Folder::new();
     let whole = folder.shard(&empty(10), "0/1");
-    let (true_one, false_one) = (folder.file("true", &whole), folder.file("false", forged(&whole, 24).0));
+    let true_one = folder.file("true", &whole);
+    let false_one = folder.file("false", forged(&whole, 24).0);
     for pair in [[&true_one, &false_one], [&false_one, &true_one]] {
         let message = merge(&pair).unwrap_err().to_string();
         assert!(message.contains("true line") && message.contains("false line"), "{message}");
@@ -217,7 +224,8 @@ fn conflicting_records_are_refused_in_either_order() {
 
 #[test]
 fn sums_go_past_64_bits_but_never_wrap() {
-    let (folder, mut board) = (Folder::new(), empty(11));
+    let folder = Folder::new();
+    let mut board = empty(11);
     board.place(0, 5).unwrap();
     let whole = folder.shard(&board, "0/1");
     let path = folder.file("large", forged(&whole, 5 << 64).0);
@@ -288,7 +296,8 @@ fn an_automatic_journal_resumes_once_and_is_then_set_aside() {
 
 #[test]
 fn a_count_by_column_keeps_its_finished_columns_when_stopped() {
-    let (folder, stop) = (Folder::new(), Cancel::new());
+    let folder = Folder::new();
+    let stop = Cancel::new();
     let counter = || Counter::new().automatic_journal(folder.0.path(), Duration::ZERO);
     let stopping = counter().cancel_on(stop.clone()).on_progress(|progress| {
         if progress.fraction > 0.5 {
@@ -304,7 +313,8 @@ fn a_count_by_column_keeps_its_finished_columns_when_stopped() {
 #[test]
 fn a_count_goes_on_without_an_automatic_journal_but_not_without_a_named_one() {
     let folder = Folder::new();
-    let (impossible, mut notices) = (folder.file("file", "").join("below"), vec![]);
+    let impossible = folder.file("file", "").join("below");
+    let mut notices = vec![];
     let counter = Counter::new()
         .automatic_journal(&impossible, Duration::ZERO)
         .on_notice(|notice| notices.push(notice));

@@ -18,7 +18,8 @@ fn progress_rises_to_one() {
 
 #[test]
 fn a_single_long_unit_reports_progress_on_the_way() {
-    let (mut board, mut fractions) = (empty(26), vec![]);
+    let mut board = empty(26);
+    let mut fractions = vec![];
     board.keep_white_rows(0x1f26d8f).unwrap();
     Counter::new().on_progress(|progress| fractions.push(progress.fraction)).count(&board).unwrap();
     assert!(
@@ -70,7 +71,9 @@ fn requests_out_of_range_are_refused() {
 #[test]
 fn estimates_sample_long_counts_and_run_short_ones() {
     let estimate = |n| Counter::new().threads(2).estimate(&empty(n), Duration::from_millis(100)).unwrap();
-    let (short, long, longer) = (estimate(10), estimate(21), estimate(25));
+    let short = estimate(10);
+    let long = estimate(21);
+    let longer = estimate(25);
     assert!(short.samples == 0 && short.relative_error == 0.0);
     for estimate in [long, longer] {
         assert!(estimate.samples >= 12 && estimate.core_seconds > 0.0 && estimate.relative_error.is_finite());

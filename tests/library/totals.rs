@@ -48,7 +48,8 @@ fn every_kernel_counts() {
         assert_eq!([14, 15].map(|n| count(&empty(n), (Method::Split, kernel))), TOTALS[14..=15]);
         assert_eq!([11, 12].map(|n| count(&empty(n), (Method::Bitboard, kernel))), TOTALS[11..=12]);
         // Masks too wide for 16-bit lanes: some queens of one solution are given.
-        let (mut board, solution) = (empty(22), n_queens::construct(22).unwrap().unwrap());
+        let mut board = empty(22);
+        let solution = n_queens::construct(22).unwrap().unwrap();
         (3..13).for_each(|row| board.place(row, solution[row]).unwrap());
         let counts = [Method::Split, Method::Bitboard].map(|method| count(&board, (method, kernel)));
         assert_eq!(counts, [n_queens::Solutions::new(&board).count() as u128; 2]);

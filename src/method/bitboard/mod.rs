@@ -18,7 +18,7 @@ use vector::Frontier;
 const NODE_COST: f64 = 0.7;
 const TASK_COST: f64 = 2000.0;
 /// Placing the queen of an outer column first makes the tree about an eighth larger. This many times, that
-/// costs less than wide lanes do, if the parts are still large enough to fill vectors.
+/// costs less than wide elements do, if the parts are still large enough to fill vectors.
 const MOST_NARROWING: u32 = 2;
 const FEWEST_ROWS_TO_NARROW: usize = 14;
 
@@ -97,7 +97,7 @@ impl<'a> WithSimd for &'a Bitboard {
     }
 }
 
-/// The vector search, in the narrowest lanes that pay.
+/// The vector search, in the narrowest elements that pay.
 struct Search<S> {
     simd: S,
     narrow: Frontier<u16>,
@@ -133,7 +133,7 @@ mod tests {
     use crate::simd::Cpu;
 
     #[test]
-    fn every_width_of_vector_and_lane_gives_the_scalar_sums() {
+    fn every_width_of_vector_and_element_gives_the_scalar_sums() {
         let solution = crate::construct(24).unwrap().unwrap();
         let wide = (4..14).fold(Problem::open(24), |problem, row| {
             problem.with_queen(Square { row, column: solution[row] })

@@ -51,12 +51,15 @@ impl OpenRows {
 
     /// Estimates the size of the search tree, as if each queen were drawn evenly from its row.
     pub fn expected_nodes(&self) -> f64 {
-        let (mut level, mut nodes) = (1.0, 1.0);
+        let mut level = 1.0;
+        let mut nodes = 1.0;
         for (depth, row) in self.0.iter().enumerate() {
             // The squares of this row that the earlier queens attack along one kind of diagonal.
-            let (mut attacked, mut distance) = (0.0, row.gap);
+            let mut attacked = 0.0;
+            let mut distance = row.gap;
             for earlier in self.0[..depth].iter().rev() {
-                let (left, right) = (earlier.usable << distance, earlier.usable >> distance);
+                let left = earlier.usable << distance;
+                let right = earlier.usable >> distance;
                 let hits = (left & row.usable).count_ones() + (right & row.usable).count_ones();
                 attacked += f64::from(hits) / f64::from(2 * earlier.usable.count_ones().max(1));
                 distance += earlier.gap;

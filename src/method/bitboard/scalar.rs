@@ -18,8 +18,10 @@ impl Attacks {
     /// Adds up `below` for each queen that fits in `row`.
     #[inline(always)]
     fn sum<T: Default + std::ops::AddAssign>(self, row: OpenRow, mut below: impl FnMut(Self) -> T) -> T {
-        let (left, right) = (self.left << row.gap, self.right >> row.gap);
-        let (mut free, mut sum) = (row.usable & !(self.columns | left | right), T::default());
+        let left = self.left << row.gap;
+        let right = self.right >> row.gap;
+        let mut free = row.usable & !(self.columns | left | right);
+        let mut sum = T::default();
         while free != 0 {
             let queen = free & free.wrapping_neg();
             free ^= queen;

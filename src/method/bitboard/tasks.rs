@@ -1,4 +1,5 @@
-//! Cutting a problem into tasks: by the first row's column, then further, to feed many cores.
+//! Cutting a problem into tasks: by the first row's column, then further, to feed many cores. They are the
+//! method's units, so this is frozen.
 
 use crate::board::{Lines, Problem, Square};
 

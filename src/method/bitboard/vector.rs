@@ -29,7 +29,8 @@ pub struct Frontier<W> {
 impl<W: Word> Frontier<W> {
     /// The number of solutions, or anything if cancelled. Every mask must fit a `W`.
     pub fn count<S: Compress>(&mut self, simd: S, rows: &OpenRows, cancel: &Cancel) -> u128 {
-        let (all_columns, rows) = (rows.columns(), &rows.0);
+        let all_columns = rows.columns();
+        let rows = &rows.0;
         if self.levels.len() < rows.len() {
             self.levels.resize(rows.len(), Level { masks: [[W::zeroed(); CAPACITY]; 4], len: 0 });
         }
@@ -41,7 +42,9 @@ impl<W: Word> Frontier<W> {
         root.len = usize::from(rows[0].usable != 0);
 
         // Levels above `top` are empty. Below it, only full passes are worth making.
-        let (mut top, mut depth, mut count) = (0, 0, 0);
+        let mut top = 0;
+        let mut depth = 0;
+        let mut count = 0;
         let last = rows.len() - 1;
         while top < last && !cancel.is_cancelled() {
             let [parents, children] = &mut self.levels[depth..depth + 2] else { unreachable!() };
@@ -85,19 +88,24 @@ fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
 ) {
     vectorised!(simd, {
         // Copies, which the compiler can keep out of the loop.
-        let (ahead, all_columns): ([OpenRow; AHEAD], _) =
-            (std::array::from_fn(|row| rows_below[row]), all_columns);
-        let (start, end) = (parents.len.saturating_sub(PASS), parents.len);
-        // Lanes past the end get nothing to try and every column taken, so they vanish.
+        let ahead: [OpenRow; AHEAD] = std::array::from_fn(|row| rows_below[row]);
+        let start = parents.len.saturating_sub(PASS);
+        let end = parents.len;
+        // Elements past the end get nothing to try and every column taken, so they vanish.
         simd.store(simd.splat::<W>(!0), &mut parents.masks[0][end..]);
         simd.store(simd.zero(), &mut parents.masks[3][end..]);
-        let (mut kept, mut born) = (start, children.len);
+        let mut kept = start;
+        let mut born = children.len;
         for at in (start..end).step_by(S::BYTES / size_of::<W>()) {
             // The remainders change nothing, and spare the bounds checks.
-            let (at, keep_at, bear_at) = (at % (2 * PASS), kept % (2 * PASS), born % (2 * PASS));
+            let at = at % (2 * PASS);
+            let keep_at = kept % (2 * PASS);
+            let bear_at = born % (2 * PASS);
             let [columns, left, right, free] = &parents.masks;
-            let (columns, left) = (simd.load(&columns[at..]), simd.load(&left[at..]));
-            let (right, free) = (simd.load(&right[at..]), simd.load(&free[at..]));
+            let columns = simd.load(&columns[at..]);
+            let left = simd.load(&left[at..]);
+            let right = simd.load(&right[at..]);
+            let free = simd.load(&free[at..]);
             let queen = simd.and(free, simd.subtract::<W>(simd.zero(), free));
             kept += push(simd, [columns, left, right, simd.xor(free, queen)], parents, keep_at);
             let attacks = [simd.or(columns, queen), simd.or(left, queen), simd.or(right, queen)];
@@ -115,7 +123,8 @@ fn child<S: Compress, W: Word, const LAST: bool>(
     ahead: &[OpenRow],
     all_columns: u32,
 ) -> [S::Vector; 4] {
-    let (mut child, mut covered) = ([columns; 4], columns);
+    let mut child = [columns; 4];
+    let mut covered = columns;
     for (index, row) in ahead.iter().enumerate() {
         (left, right) = (simd.shift_left::<W>(left, row.gap), simd.shift_right::<W>(right, row.gap));
         let free = simd.and_not(simd.splat::<W>(row.usable), simd.or(simd.or(columns, left), right));

@@ -1,4 +1,4 @@
-//! What a method asks of the kernel.
+//! What a method asks of the multiplier.
 
 use super::lattice::Lattice;
 use super::placer::Placer;

@@ -1,7 +1,7 @@
-//! The kernel, which fills one colour's tables and multiplies them with the other's. It knows no unit or
+//! The multiplier, which fills one colour's tables and multiplies them with the other's. It knows no unit or
 //! journal, and is free to change. docs/methods.md explains it and defines its words.
 //!
-//! `job` is what a method asks for, and `multiplier` is where to ask. By its `shape`, `tuning` picks one of two ways:
+//! `job` is what a method asks for, and the file `multiplier` is where to ask. By its `shape`, `tuning` picks one of two ways:
 //! `lists`, or for small tables `sweep`. `scalar` is the check on both.
 
 mod aligned;

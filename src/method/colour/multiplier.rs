@@ -1,15 +1,15 @@
-//! The kernel as the methods see it.
+//! Where the methods ask for a product, and the choice of a way to it.
 
 use super::job::{Pairing, Product};
 use super::lists::Lists;
 use super::shape::Shape;
 use super::sweep::Sweep;
-use super::tuning::{Choose, Machine, Plan};
+use super::tuning::{Approach, Choose, Widths};
 use crate::Error;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, WithSimd};
 
-/// The kernel on one instruction set, with its working memory.
+/// The multiplier on one instruction set, with its working memory.
 pub trait Multiplier {
     fn sum(&mut self, product: &Product, pace: &mut Pace) -> Result<u128, Error>;
 }
@@ -37,15 +37,15 @@ impl<S: Simd> Multiplier for Engines<'_, S> {
         let shapes: Vec<Shape> = product.jobs().map(Shape::of).collect();
         let is_crosswise = matches!(product.pairing, Pairing::Crosswise(_));
         match (
-            Plan::choose(&shapes, is_crosswise, Machine::of::<S>(product.streamed.n), self.choose),
+            Approach::choose(&shapes, is_crosswise, Widths::of::<S>(product.streamed.n), self.choose),
             &product.pairing,
         ) {
-            (Plan::Sweep([stored, streamed]), Pairing::Crosswise(join)) => {
+            (Approach::Sweep([stored, streamed]), Pairing::Crosswise(join)) => {
                 let sweep = self.sweep.get_or_insert_with(|| Sweep::new(self.simd));
                 sweep.sum([&product.streamed, &product.stored[0]], [streamed, stored], join, pace)
             }
-            (Plan::Sweep(_), _) => unreachable!("only crosswise products are swept"),
-            (Plan::Lists(tunings), _) => {
+            (Approach::Sweep(_), _) => unreachable!("only crosswise products are swept"),
+            (Approach::Lists(tunings), _) => {
                 self.lists.get_or_insert_with(|| Lists::new(self.simd)).sum(product, &shapes, &tunings, pace)
             }
         }

@@ -1,4 +1,4 @@
-//! One term of the colour split, a placement at a time. It shares no code with the kernel, and uses
+//! One term of the colour split, a placement at a time. It shares no code with the multiplier, and uses
 //! no law but the rules of the game.
 
 use crate::board::{Lines, Problem};

@@ -1,4 +1,4 @@
-//! The kernel's counters at their limits. The methods' tests check it against the scalar search.
+//! The multiplier's counters at their limits. The methods' tests check it against the scalar search.
 
 use super::quarter::Diagonals;
 use super::{Base, Crosswise, Job, Lattice, Multiplier, NewMultiplier, Packed, Pairing, Product, Row};
@@ -7,9 +7,9 @@ use crate::method::pace::{Pace, Thinning};
 use crate::simd::Cpu;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Calls `check` with the kernel on every instruction set, and for each with this many seeded ways to
+/// Calls `check` with the multiplier on every instruction set, and for each with this many seeded ways to
 /// tune its jobs. The first is the model's own.
-pub fn each_kernel(tunings: u64, mut check: impl FnMut(&mut dyn Multiplier, &str)) {
+pub fn each_multiplier(tunings: u64, mut check: impl FnMut(&mut dyn Multiplier, &str)) {
     for (cpu, seed) in Cpu::with_model().flat_map(|cpu| (0..tunings).map(move |seed| (cpu, seed))) {
         let draws = AtomicU64::new(seed << 32);
         let choose = |choices: usize| match seed {
@@ -25,7 +25,7 @@ pub fn at_full_pace<R>(work: impl FnOnce(&mut Pace) -> R) -> R {
 }
 
 /// The square of one cell, whose two quarters of `size` queens stand as far apart as they can.
-fn square_of_a_cell(size: usize, terms: usize, kernel: &mut dyn Multiplier) -> [u128; 2] {
+fn square_of_a_cell(size: usize, terms: usize, multiplier: &mut dyn Multiplier) -> [u128; 2] {
     let columns = Packed((1 << size) - 1);
     let rows = |first_column: i32| {
         (0..size as i32).map(|row| Row::new(32, 2 * row, first_column, columns)).collect()
@@ -44,7 +44,7 @@ fn square_of_a_cell(size: usize, terms: usize, kernel: &mut dyn Multiplier) -> [
     let whole = || std::iter::once(0..1).collect();
     let join = Crosswise { weight: &|_, _, _| 1, alike_bases: whole(), alike_targets: whole() };
     let product = Product { stored: vec![job()], streamed: job(), pairing: Pairing::Crosswise(join) };
-    [at_full_pace(|pace| kernel.sum(&product, pace)).unwrap(), job().count(0, 0, 0)]
+    [at_full_pace(|pace| multiplier.sum(&product, pace)).unwrap(), job().count(0, 0, 0)]
 }
 
 #[test]
@@ -52,11 +52,11 @@ fn counts_beyond_bytes_and_words_are_exact() {
     // Each quarter is an ordinary board, so the cell is the square of Q(size). Those of nine share their
     // corner diagonals, which rules out the pairs with queens in opposite corners: 28 solutions have each.
     for (size, cell) in [(4, 2 * 2), (5, 10 * 10), (7, 40 * 40), (8, 92 * 92), (9, 352 * 352 - 4 * 28 * 28)] {
-        each_kernel(4, |kernel, name| {
+        each_multiplier(4, |multiplier, name| {
             for terms in [1, 8, 16].into_iter().filter(|&terms| size < 9 || terms == 1) {
                 let expected = [terms as u128 * cell * cell, cell];
                 assert_eq!(
-                    square_of_a_cell(size, terms, kernel),
+                    square_of_a_cell(size, terms, multiplier),
                     expected,
                     "{size} rows, {terms} terms, {name}"
                 );

@@ -1,4 +1,4 @@
-//! A model of the kernel, which says what a job costs and how to run it. No choice changes a count.
+//! A model of the multiplier, which says what a job costs and how to run it. No choice changes a count.
 
 use super::lists::Tags;
 use super::planes::slab_len;
@@ -14,7 +14,7 @@ const MOST_HITS_TO_SWEEP: f64 = 25.0;
 /// The most placements that the sweep keeps as lanes.
 const MOST_LANES: f64 = 3e6;
 
-/// The kernel's two ways to fill a table.
+/// The multiplier's two ways to fill a table.
 #[derive(Clone, Copy)]
 pub enum Way {
     Lists,
@@ -22,7 +22,7 @@ pub enum Way {
 }
 
 /// How each job of a product is run.
-pub enum Plan {
+pub enum Approach {
     Lists(Vec<ListTuning>),
     Sweep([SweepTuning; 2]),
 }
@@ -37,7 +37,7 @@ pub struct SweepTuning {
 
 #[derive(Clone, Copy)]
 pub struct ListTuning {
-    /// The bases in a batch, which share their lists: a power of two.
+    /// The bases in a band, which share their lists: a power of two.
     pub bases: usize,
     /// The placements that a level should hold at once. The seeds are taken in as many passes as that needs.
     pub most_held: usize,
@@ -51,9 +51,9 @@ pub struct ListTuning {
 /// Takes the number of some choices, which go from the cheapest, and picks one.
 pub type Choose<'a> = &'a (dyn Fn(usize) -> usize + Sync);
 
-impl Plan {
-    pub fn choose(shapes: &[Shape], is_crosswise: bool, machine: Machine, choose: Choose) -> Self {
-        let models: Vec<Model> = shapes.iter().map(|shape| Model::new(shape, machine)).collect();
+impl Approach {
+    pub fn choose(shapes: &[Shape], is_crosswise: bool, widths: Widths, choose: Choose) -> Self {
+        let models: Vec<Model> = shapes.iter().map(|shape| Model::new(shape, widths)).collect();
         let lists: Vec<Vec<_>> = models.iter().map(Model::by_lists).collect();
         let sweeps: Vec<Vec<_>> = models.iter().filter(|_| is_crosswise).map(Model::by_sweep).collect();
         let by_lists: f64 = lists.iter().map(|choices| least(choices)).sum();
@@ -79,8 +79,8 @@ impl Plan {
 impl Way {
     /// Roughly the nanoseconds that a job takes on a machine with 32-byte vectors: infinitely many, if it cannot be done.
     pub fn cost(self, shape: &Shape) -> f64 {
-        let machine = Machine { slab_len: 128.0, vectors: 1.0, most_bases: Tags::most_on(shape.n).min(16) };
-        let model = Model::new(shape, machine);
+        let widths = Widths { slab_len: 128.0, vectors: 1.0, most_bases: Tags::most_on(shape.n).min(16) };
+        let model = Model::new(shape, widths);
         let cycles = match self {
             Self::Lists => least(&model.by_lists()),
             Self::Sweep => least(&model.by_sweep()),
@@ -89,7 +89,7 @@ impl Way {
     }
 }
 
-/// About the most bytes that the kernel holds on a board of this size, with this many counts stored.
+/// About the most bytes that the multiplier holds on a board of this size, with this many counts stored.
 pub fn memory(n: usize, stored: usize) -> u64 {
     // About five levels are full at once, but those of small boards never fill up.
     let lists = (5 * MOST_HELD * size_of::<u64>()).min(1 << n.min(30));
@@ -108,14 +108,14 @@ fn cheapest_first<T>(choices: impl Iterator<Item = (f64, T)>) -> Vec<(f64, T)> {
 
 /// What the model knows of an instruction set.
 #[derive(Clone, Copy)]
-pub struct Machine {
+pub struct Widths {
     slab_len: f64,
     /// The vectors in 32 bytes.
     vectors: f64,
     most_bases: usize,
 }
 
-impl Machine {
+impl Widths {
     pub fn of<S: Simd>(n: usize) -> Self {
         Self {
             slab_len: slab_len::<S>() as f64,
@@ -129,18 +129,18 @@ impl Machine {
 struct Model<'a> {
     shape: &'a Shape,
     census: Census,
-    machine: Machine,
+    widths: Widths,
 }
 
 impl<'a> Model<'a> {
-    fn new(shape: &'a Shape, machine: Machine) -> Self {
-        Self { shape, census: shape.census(), machine }
+    fn new(shape: &'a Shape, widths: Widths) -> Self {
+        Self { shape, census: shape.census(), widths }
     }
 
-    /// The cycles for each number of bases in a batch, the least first.
+    /// The cycles for each number of bases in a band, the least first.
     fn by_lists(&self) -> Vec<(f64, usize)> {
-        let batches = (0..=self.machine.most_bases.ilog2()).map(|bits| 1 << bits);
-        cheapest_first(batches.map(|bases| (self.lists(bases), bases)))
+        let bands = (0..=self.widths.most_bases.ilog2()).map(|bits| 1 << bits);
+        cheapest_first(bands.map(|bases| (self.lists(bases), bases)))
     }
 
     /// The same for each tuning of the sweep. There are none if the tables are too large.
@@ -194,14 +194,14 @@ impl<'a> Model<'a> {
     fn lists(&self, together: usize) -> f64 {
         let Shape { second: Extent { rows, width, .. }, needed, .. } = *self.shape;
         let Census { seeds, sets, growth, .. } = &self.census;
-        let Machine { slab_len, vectors, .. } = self.machine;
+        let Widths { slab_len, vectors, .. } = self.widths;
         let all_bases = self.shape.bases as f64;
         let seeding = 2e4 + all_bases * (300.0 + 20.0 * seeds);
         let Some(last) = rows.checked_sub(2) else {
             return seeding + all_bases * self.cells() * (3000.0 + 30.0 * seeds);
         };
-        let batches = self.shape.bases.div_ceil(together) as f64;
-        let bases = all_bases / batches;
+        let bands = self.shape.bases.div_ceil(together) as f64;
+        let bases = all_bases / bands;
         let held = |queens: usize| self.alive() * needed * bases * seeds * growth[queens];
         let passes = (bases * seeds * self.peak_growth() / MOST_HELD as f64).ceil().max(1.0);
         let filter = |queens: usize| {
@@ -219,16 +219,16 @@ impl<'a> Model<'a> {
             lists * self.branches(2) * (200.0 + dealing + slabs * (130.0 + 1.3 * slab_len * vectors));
         let pairs = passes * self.cells() * (rows * (rows - 1) / 2) as f64;
         let counters = if together > 1 { 4.0 * self.cells() } else { 0.0 };
-        let batch = (1..=last).map(filter).sum::<f64>() + slicing + pairs * (3.0 + 2.3 * slabs) + counters;
+        let band = (1..=last).map(filter).sum::<f64>() + slicing + pairs * (3.0 + 2.3 * slabs) + counters;
         // Lists of under a few placements a base vary the most, and waste more of their slabs than the above says.
         let waste = 1.0 + 1.5 / (1.0 + 2.0 * len);
-        seeding + waste * batches * batch + 2.5 * all_bases * self.cells()
+        seeding + waste * bands * band + 2.5 * all_bases * self.cells()
     }
 
     fn sweep(&self, SweepTuning { depth, is_sparse }: SweepTuning) -> f64 {
         let Shape { first, second: Extent { rows, width, .. }, row_sets, .. } = *self.shape;
         let Census { seeds, lanes, sets, growth, harmony } = &self.census;
-        let vectors = self.machine.vectors;
+        let vectors = self.widths.vectors;
         let bases = self.shape.bases as f64;
         let bands = self.shape.bases.div_ceil(BAND) as f64;
         let probes = |queens: usize| seeds * growth[queens] / falling(width, queens) / harmony[queens];

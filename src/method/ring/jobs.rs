@@ -1,4 +1,4 @@
-//! The ring's units as the kernel's products. Nothing here changes a sum.
+//! The ring's units as the multiplier's products. Nothing here changes a sum.
 //!
 //! Class A's even rows stand still while the cut crosses their gap, so one job streams all its tables.
 //! B's even rows move at every other line. The two cuts between those moves are a *step*, and have one
@@ -93,7 +93,7 @@ impl<'a> RingProducts<'a> {
         family: &Family,
         odd_rows: &[Side],
         block: Range<usize>,
-        kernel: &mut dyn Multiplier,
+        multiplier: &mut dyn Multiplier,
         pace: &mut Pace,
     ) -> Result<u128, Error> {
         let ring = self.ring;
@@ -125,12 +125,12 @@ impl<'a> RingProducts<'a> {
                 odd_rows,
             }),
         };
-        kernel.sum(&product, pace)
+        multiplier.sum(&product, pace)
     }
 }
 
 impl Products for RingProducts<'_> {
-    fn sum(&mut self, unit: usize, kernel: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error> {
+    fn sum(&mut self, unit: usize, multiplier: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error> {
         let Unit { family, strip, block } = self.ring.unit(unit);
         if self.ring.layers[family.layer].cost.needed_spread.is_none() {
             return Ok(0);
@@ -139,7 +139,7 @@ impl Products for RingProducts<'_> {
         let (_, odd_rows) =
             self.odd_rows.insert(kept.unwrap_or_else(|| (family.first_unit, self.ring.odd_rows(family))));
         let odd_rows = odd_rows[strip].to_vec();
-        self.terms(family, &odd_rows, block, kernel, pace)
+        self.terms(family, &odd_rows, block, multiplier, pace)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::method::pace::Pace;
 pub fn count(
     n: usize,
     white_rows: Lines,
-    kernel: &mut dyn Multiplier,
+    multiplier: &mut dyn Multiplier,
     pace: &mut Pace,
 ) -> Result<u128, Error> {
     let circle = &Circle::new(n / 2);
@@ -39,7 +39,7 @@ pub fn count(
         pairing: Pairing::Any(&AllCuts { circle, columns, sides: &sides }),
     };
     // The cuts make A white and black by turns.
-    Ok(kernel.sum(&product, pace)? / 2)
+    Ok(multiplier.sum(&product, pace)? / 2)
 }
 
 struct AllCuts<'a> {

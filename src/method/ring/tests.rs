@@ -5,7 +5,7 @@ use super::side::{Circle, Side};
 use super::{Family, Ring, scalar};
 use crate::Cancel;
 use crate::board::Lines;
-use crate::method::colour::tests::{at_full_pace, each_kernel};
+use crate::method::colour::tests::{at_full_pace, each_multiplier};
 use crate::method::products::Products;
 use crate::method::split::tests::cell;
 use crate::method::{Route, Units};
@@ -28,9 +28,9 @@ fn no_kernel_or_tuning_changes_a_units_sum() {
         let units = Vec::from_iter(0..ring.len());
         let expected = sums(&ring, Route::Scalar, &units);
         assert_eq!(expected.iter().sum::<u128>(), ring.divisor() * total);
-        each_kernel(6, |kernel, name| {
+        each_multiplier(6, |multiplier, name| {
             let mut products = RingProducts::new(&ring);
-            let sum = |&unit: &usize| at_full_pace(|pace| products.sum(unit, kernel, pace)).unwrap();
+            let sum = |&unit: &usize| at_full_pace(|pace| products.sum(unit, multiplier, pace)).unwrap();
             assert_eq!(units.iter().map(sum).collect::<Vec<_>>(), expected, "n = {n}, {name}");
         });
     }
@@ -95,9 +95,10 @@ fn check_a_term(ring: &Ring, layer: usize, rows: [Side; 2], keys: usize) -> u128
         sides.chunk_by(|&a, &b| ring.circle.key(a) == ring.circle.key(b)).take(keys).map(<[_]>::len).sum();
     let family = Family { layer, even_rows: rows[0], reach, blocks: 1, first_unit: 0 };
     let expected = scalar::count_term(ring, rows, [&sides[..reach]; 2], &Cancel::new()).unwrap();
-    each_kernel(1, |kernel, name| {
-        let sum =
-            at_full_pace(|pace| RingProducts::new(ring).terms(&family, &rows[1..], 0..reach, kernel, pace));
+    each_multiplier(1, |multiplier, name| {
+        let sum = at_full_pace(|pace| {
+            RingProducts::new(ring).terms(&family, &rows[1..], 0..reach, multiplier, pace)
+        });
         assert_eq!(sum.unwrap(), expected, "n = {}, {rows:?}, {name}", ring.size());
     });
     expected
@@ -118,7 +119,7 @@ fn terms_of_large_boards_agree_with_the_scalar_route() {
 fn units_of_every_layer_agree_with_the_scalar_route() {
     for n in [26, 28, 30, 32] {
         let ring = Ring::new(n);
-        // Beyond these the spread law leaves no solution, and the kernel is not asked.
+        // Beyond these the spread law leaves no solution, and the multiplier is not asked.
         for layer in (0..ring.layers.len()).filter(|&layer| ring.layers[layer].cost.needed_spread.is_some()) {
             // It has the fewest cells and cuts.
             let is_least = |family: &&Family| family.layer == layer && ring.circle.gap(family.even_rows) == 0;
@@ -172,9 +173,9 @@ fn check_cells_against_the_split(n: usize, layer: usize, keys: usize, rng: &mut 
             }
         }
     }
-    each_kernel(1, |kernel, name| {
+    each_multiplier(1, |multiplier, name| {
         let sum = at_full_pace(|pace| {
-            RingProducts::new(&ring).terms(&family, &[odd_rows], 0..sides.len(), kernel, pace)
+            RingProducts::new(&ring).terms(&family, &[odd_rows], 0..sides.len(), multiplier, pace)
         });
         assert_eq!(sum.unwrap(), expected, "n = {n}, layer {layer}, {name}");
     });

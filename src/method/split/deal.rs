@@ -2,7 +2,7 @@
 //!
 //! They are frozen: a shard's members follow from them, and shards that were begun must stay the same.
 //! They are rough nanoseconds for a bit-sliced sweep of all pairs of placements, and say nothing of
-//! today's kernel. Only the four basic operations are used, which round alike on every machine.
+//! today's multiplier. Only the four basic operations are used, which round alike on every machine.
 
 use super::layer::Layer;
 use super::side::{Colour, Parity, Side, from_centre};
@@ -163,15 +163,14 @@ impl Sweep {
     fn cycles(&self, probe_depth: usize, lane_depth: usize, group_sizes: &[usize], sparse: bool) -> f64 {
         let Self { probes, lanes, terms, .. } = *self;
         let passes = probes.prefixes(probe_depth);
-        let leaves_at = |depth: usize| lanes.prefixes(depth) * self.harmony(probe_depth, depth);
-        let leaves = leaves_at(lane_depth);
+        let heads_at = |depth: usize| lanes.prefixes(depth) * self.harmony(probe_depth, depth);
+        let heads = heads_at(lane_depth);
         let listed = probes.per_cell * probes.cells / passes;
         let kept_at =
             |depth: usize| listed * self.harmony(probes.rows, depth) / self.harmony(probe_depth, depth);
         let runs = probes.cells * probes.share(probe_depth);
         let lane_cells = terms * lanes.cells * lanes.share(lane_depth);
-        let placements =
-            terms * lanes.per_cell * lanes.cells * self.harmony(probe_depth, lanes.rows) / leaves;
+        let placements = terms * lanes.per_cell * lanes.cells * self.harmony(probe_depth, lanes.rows) / heads;
         let per_cell = placements / lane_cells;
         let padded = lane_cells * (per_cell + 3.5 * per_cell.min(1.0)).max(8.0 * per_cell / (per_cell + 0.3));
         let slabs = (if sparse { placements } else { padded } / 512.0 + 0.5).max(1.0);
@@ -186,15 +185,15 @@ impl Sweep {
             0.4 * misses * loads + if sparse { 1.0 + 2.0 * 0.55 * loads } else { 2.0 * (1.0 + 0.5 * loads) };
         let fold = if sparse { 0.0 } else { 5.0 * runs + 10.0 * probes.cells };
         let slab = 150.0 + kept_at(lane_depth) * step + fold + slots * (4.0 + 2.0 * misses);
-        let leaf = 300.0 + slabs * slab + 2.0 * recipes + if sparse { 0.0 } else { 8.0 * probes.cells };
+        let head = 300.0 + slabs * slab + 2.0 * recipes + if sparse { 0.0 } else { 8.0 * probes.cells };
         let filter =
-            |depth: usize| leaves_at(depth) * ((0.3 + 0.3 * 2.0) * kept_at(depth - 1) + 3.0 * probes.cells);
+            |depth: usize| heads_at(depth) * ((0.3 + 0.3 * 2.0) * kept_at(depth - 1) + 3.0 * probes.cells);
         let filters: f64 = (1..=lane_depth).map(filter).sum();
         let reuse = if probe_depth == 0 { self.reuse } else { 1.0 };
         let building = (40.0 * placements + 1000.0 * slabs + 3.0 * terms * lanes.cells) / reuse;
         let pairs = terms * probes.per_cell * probes.cells * lanes.per_cell * lanes.cells;
         let hits = if sparse { 35.0 * pairs * self.harmony(probes.rows, lanes.rows) } else { 0.0 };
-        passes * (5000.0 + 30.0 * listed + filters + leaves * (leaf + building)) + hits
+        passes * (5000.0 + 30.0 * listed + filters + heads * (head + building)) + hits
     }
 }
 

@@ -1,4 +1,4 @@
-//! The split's units as the kernel's products. Nothing here changes a sum.
+//! The split's units as the multiplier's products. Nothing here changes a sum.
 //!
 //! The even rows are each colour's first quarter, so white's bases are black's targets, and the reverse.
 
@@ -182,7 +182,7 @@ impl<'a> SplitProducts<'a> {
         number: usize,
         weight: impl Fn([usize; 4]) -> u32 + Sync,
         is_regular: bool,
-        kernel: &mut dyn Multiplier,
+        multiplier: &mut dyn Multiplier,
         pace: &mut Pace,
     ) -> Result<u128, Error> {
         let Split { problem, costs, .. } = self.split;
@@ -258,14 +258,14 @@ impl<'a> SplitProducts<'a> {
             };
             let product = Product { stored: vec![stored], streamed, pairing };
             let share = |bases: usize| bases as f64 / heavy_bases as f64;
-            sum += pace.part(share(first), share(block[0].len()), |pace| kernel.sum(&product, pace))?;
+            sum += pace.part(share(first), share(block[0].len()), |pace| multiplier.sum(&product, pace))?;
         }
         Ok(sum)
     }
 }
 
 impl Products for SplitProducts<'_> {
-    fn sum(&mut self, unit: usize, kernel: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error> {
+    fn sum(&mut self, unit: usize, multiplier: &mut dyn Multiplier, pace: &mut Pace) -> Result<u128, Error> {
         let n = self.split.problem.size();
         if let Some(rows) =
             white_rows(&self.split.problem).filter(|_| n.is_multiple_of(2) && n >= Ring::FASTEST_FROM)
@@ -274,11 +274,11 @@ impl Products for SplitProducts<'_> {
             return if self.split.unit(unit).live_terms().count() == 0 {
                 Ok(0)
             } else {
-                row_set::count(n, rows, kernel, pace)
+                row_set::count(n, rows, multiplier, pace)
             };
         }
         let layer = self.split.unit(unit).layer;
-        self.weighted_sum(unit, |ranks| layer.weight(ranks), true, kernel, pace)
+        self.weighted_sum(unit, |ranks| layer.weight(ranks), true, multiplier, pace)
     }
 }
 

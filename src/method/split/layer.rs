@@ -52,7 +52,9 @@ pub struct Layer {
 impl Layer {
     /// The layers that may hold solutions, from the middle outwards.
     pub fn all(problem: &Problem) -> Vec<Self> {
-        let (n, symmetry, axes) = (problem.size(), Symmetry::of(problem), Axis::all(problem));
+        let n = problem.size();
+        let symmetry = Symmetry::of(problem);
+        let axes = Axis::all(problem);
         let fewest = if symmetry == Symmetry::EvenBoard { n.div_ceil(4) } else { 0 };
         let mut order: Vec<usize> = (fewest..=n / 2).collect();
         order.sort_by_key(|k| (4 * k + n % 2).abs_diff(n));
@@ -62,7 +64,8 @@ impl Layer {
     /// The layer with `k` white queens in odd rows.
     fn new(n: usize, k: usize, symmetry: Symmetry, axes: &[Axis; 4]) -> Option<Self> {
         let mut sides = [0, 1, 2, 3].map(|kind| {
-            let (axis, is_even) = (&axes[kind], kind % 2 == 0);
+            let axis = &axes[kind];
+            let is_even = kind % 2 == 0;
             let mut sides = axis.sides(if is_even { k + n % 2 } else { k });
             if symmetry == Symmetry::EvenBoard && 4 * k == n {
                 sides.iter_mut().for_each(|side| side.key = side.number.min(axis.complement(side)));

@@ -67,9 +67,11 @@ impl Split {
     pub fn new(problem: &Problem) -> Self {
         let problem = problem.reduced();
         let layers = Layer::all(&problem);
-        let (mut strips, mut units) = (vec![], 0);
+        let mut strips = vec![];
+        let mut units = 0;
         for (index, layer) in layers.iter().enumerate() {
-            let (sets, terms) = (layer.odd_rows().len(), terms_per_unit(layer));
+            let sets = layer.odd_rows().len();
+            let terms = terms_per_unit(layer);
             for first in (0..sets).step_by(terms) {
                 strips.push(Strip {
                     layer: index,

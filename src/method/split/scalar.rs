@@ -1,4 +1,4 @@
-//! A unit's sum without the kernel: the check on it.
+//! A unit's sum without the multiplier: the check on it.
 
 use super::Unit;
 use super::side::{Colour, Parity, Side};

@@ -5,7 +5,7 @@ use super::jobs::SplitProducts;
 use super::side::{Colour, Parity, Side};
 use crate::board::{Lines, Problem};
 use crate::method::colour::NewMultiplier;
-use crate::method::colour::tests::{at_full_pace, each_kernel};
+use crate::method::colour::tests::{at_full_pace, each_multiplier};
 use crate::method::products::Products;
 use crate::method::{Route, Units};
 use crate::simd::Cpu;
@@ -26,9 +26,9 @@ fn check_tunings(problem: &Problem, tunings: u64) {
     let split = Split::new(problem);
     let expected = sums(&split, Route::Scalar);
     assert!(expected.iter().any(|&sum| sum > 0));
-    each_kernel(tunings, |kernel, name| {
+    each_multiplier(tunings, |multiplier, name| {
         let mut products = SplitProducts::new(&split);
-        let sum = |unit| at_full_pace(|pace| products.sum(unit, kernel, pace)).unwrap();
+        let sum = |unit| at_full_pace(|pace| products.sum(unit, multiplier, pace)).unwrap();
         assert_eq!((0..split.len()).map(sum).collect::<Vec<_>>(), expected, "{name} on {problem:?}");
     });
 }
@@ -104,15 +104,15 @@ pub fn cell(n: usize, rows: Lines, columns: Lines) -> u128 {
     sums(&split, Route::Fastest(Cpu::all().next().unwrap())).iter().sum()
 }
 
-/// Adds up `weight(white columns)` over the solutions with these white rows, from the kernel's tables.
+/// Adds up `weight(white columns)` over the solutions with these white rows, from the multiplier's tables.
 fn solutions_by_columns(problem: &Problem, rows: Lines, weight: impl Fn(Lines) -> u32 + Sync) -> u128 {
     let split = Split::new(&with_white_rows(problem, rows));
     let Some(layer) = split.layers.first() else { return 0 };
     let columns = |parity: Parity, rank: usize| layer.columns(parity)[rank].lines(Colour::White);
     let weight =
         |[.., even, odd]: [usize; 4]| weight(columns(Parity::Even, even) | columns(Parity::Odd, odd));
-    let kernel = &mut *Cpu::all().next().unwrap().run(NewMultiplier(&|_| 0));
-    at_full_pace(|pace| SplitProducts::new(&split).weighted_sum(0, weight, false, kernel, pace)).unwrap()
+    let multiplier = &mut *Cpu::all().next().unwrap().run(NewMultiplier(&|_| 0));
+    at_full_pace(|pace| SplitProducts::new(&split).weighted_sum(0, weight, false, multiplier, pace)).unwrap()
 }
 
 /// One of the 4096 partial sums of ColorSplit (github.com/SergeyChere/colorsplit-nqueens).
@@ -120,7 +120,8 @@ fn solutions_by_columns(problem: &Problem, rows: Lines, weight: impl Fn(Lines) -
 /// It takes the white row sets that have these top 12 bits and are the least of their orbit, times the
 /// orbit's size. A column set counts twice, once or not at all as it ranks above, with or below the rows.
 fn colorsplit_chunk(n: usize, chunk: u64) -> u128 {
-    let (all, [even, odd]) = (Lines::first(n).0, [Parity::Even, Parity::Odd].map(|parity| parity.lines(n).0));
+    let all = Lines::first(n).0;
+    let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| parity.lines(n).0);
     let reversed = |set: u64| set.reverse_bits() >> (64 - n);
     let rank = |set: u64| match n % 2 {
         1 => [set, reversed(set)].map(|image| [image & odd, image & even]).into_iter().min().unwrap(),

@@ -106,7 +106,8 @@ impl<'a> Reading<'a> {
     fn add_section(&mut self, section: Section) -> Result<(), Error> {
         let subject = &section.header.subject;
         let conflict = |other: &Section| {
-            let (this, that) = (subject.describe(), other.header.subject.describe());
+            let this = subject.describe();
+            let that = other.header.subject.describe();
             Err(refusal(
                 &section.path,
                 format!("holds another count ({this}) than {} ({that})", other.path.display()),

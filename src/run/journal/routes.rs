@@ -13,7 +13,7 @@ pub enum RouteKind {
 }
 
 impl RouteKind {
-    /// Only the colour kernel has a detour of its own. The other methods take their scalar route for it.
+    /// Only the multiplier has a detour of its own. The other methods take their scalar route for it.
     pub fn of(route: Route, method: Method) -> (Self, Kernel) {
         match route {
             Route::Fastest(cpu) => (Self::Fastest, cpu.kernel()),

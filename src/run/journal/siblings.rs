@@ -1,4 +1,4 @@
-//! Finding the method of a count whose other shards were begun before `auto` could pick the ring split.
+//! Reading the first headers of journals, to know them in a folder and to follow the method of shards that 0.1.0 began.
 
 use super::format::Header;
 use crate::Method;

@@ -1,4 +1,4 @@
-//! The counters of a batch of bases, and their way into the bases' rows of a table.
+//! The counters of a band of bases, and their way into the bases' rows of a table.
 
 use super::deal::words;
 use crate::Error;
@@ -47,12 +47,12 @@ impl Counters {
         &mut self.words[row_set * self.width..]
     }
 
-    /// Sets the rows of a batch, which are by target and term. A term is the sum of the counters of its two `sources`.
+    /// Sets the rows of a band, which are by target and term. A term is the sum of the counters of its two `sources`.
     #[inline(always)]
     pub fn gather<S: Simd>(&self, simd: S, sources: &[[usize; 2]], rows: &mut [u16]) {
         let terms = sources.len();
         let targets = self.words.chunks_exact(self.stride()).take(self.targets).enumerate();
-        // By word of a counter, where its base's row starts. A last batch may lack some bases.
+        // By word of a counter, where its base's row starts. A last band may lack some bases.
         let mut starts = [0; 32];
         (0..self.width)
             .for_each(|place| starts[byte_of::<S>(place) / 2] = place % self.bases * self.targets * terms);

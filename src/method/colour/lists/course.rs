@@ -19,13 +19,13 @@ pub struct Course<'a> {
     pub row_sets: usize,
     /// By term, the numbers of its sets of rows. The number after the last stands for none.
     pub sources: Vec<[usize; 2]>,
-    /// The numbers of the bases, so that those of a batch are alike.
+    /// The numbers of the bases, so that those of a band are alike.
     order: Vec<usize>,
 }
 
 /// Bases that are filled together.
 #[derive(Clone, Copy)]
-pub struct Batch<'a> {
+pub struct Band<'a> {
     pub bases: &'a [usize],
     /// The largest of theirs.
     pub reach: usize,
@@ -50,15 +50,15 @@ impl<'a> Course<'a> {
         }
     }
 
-    pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> + Clone {
+    pub fn bands(&self) -> impl Iterator<Item = Band<'_>> + Clone {
         self.order
             .chunks(self.tuning.bases)
-            .map(|bases| Batch { bases, reach: self.job.bases[bases[0]].reach })
+            .map(|bases| Band { bases, reach: self.job.bases[bases[0]].reach })
     }
 
-    /// The counts that a batch has for each of its bases.
-    pub fn row_len(&self, batch: Batch) -> usize {
-        batch.reach * self.job.terms.len()
+    /// The counts that a band has for each of its bases.
+    pub fn row_len(&self, band: Band) -> usize {
+        band.reach * self.job.terms.len()
     }
 }
 

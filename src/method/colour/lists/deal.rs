@@ -11,7 +11,7 @@ pub const fn words<S: Simd>() -> usize {
     S::BYTES / 2
 }
 
-/// The bits above the diagonals, in which a placement names its base among those of its batch.
+/// The bits above the diagonals, in which a placement names its base among those of its band.
 #[derive(Clone, Copy)]
 pub struct Tags {
     /// A power of two.
@@ -21,7 +21,7 @@ pub struct Tags {
 impl Tags {
     const MOST: usize = 32;
 
-    /// The most bases that a batch can have on a board of this size.
+    /// The most bases that a band can have on a board of this size.
     pub fn most<S: Simd>(n: usize) -> usize {
         words::<S>().min(Self::most_on(n))
     }
@@ -79,7 +79,9 @@ impl<S: Simd> Dealer<S> {
         let deepest = vectorised!(simd, {
             let bits = tags.bases.ilog2();
             let base_of = |placement: &Diagonals| (placement.0 >> (64 - bits)) as usize % words::<S>();
-            let (slabs, counts, ones) = (&mut self.slabs[..], &mut self.counts[..], &self.ones);
+            let slabs = &mut self.slabs[..];
+            let counts = &mut self.counts[..];
+            let ones = &self.ones;
             // Counters in memory would make each placement wait for the one before.
             let mut dealt = simd.zero();
             for placements in placements.chunks(counts.len()) {

@@ -1,7 +1,7 @@
-//! Filling the tables of a batch of bases.
+//! Filling the tables of a band of bases.
 
 use super::counters::Counters;
-use super::course::{Batch, Course};
+use super::course::{Band, Course};
 use super::deal::{Dealer, Tags};
 use super::filter::Level;
 use super::finish::Finisher;
@@ -24,7 +24,7 @@ pub struct Filler<S: Simd> {
     levels: Vec<Level>,
     /// The most placements that a level has held in this pass.
     longest: usize,
-    /// By size and set, the columns that may follow it: for this batch, if its job looks ahead.
+    /// By size and set, the columns that may follow it: for this band, if its job looks ahead.
     onward: Vec<Vec<Packed>>,
     planes: Box<Planes<S>>,
     dealer: Dealer<S>,
@@ -47,11 +47,11 @@ impl<S: Simd> Filler<S> {
         }
     }
 
-    /// Sets the rows of a batch, and says how large their counts are.
+    /// Sets the rows of a band, and says how large their counts are.
     pub fn fill(
         &mut self,
         course: &Course,
-        batch: Batch,
+        band: Band,
         rows: &mut [u16],
         cancel: &Cancel,
     ) -> Result<Peak, Error> {
@@ -61,23 +61,23 @@ impl<S: Simd> Filler<S> {
         cancel.check()?;
         let Some(tree) = &course.tree else {
             rows.fill(SATURATED);
-            return recount(job, batch, rows, cancel);
+            return recount(job, band, rows, cancel);
         };
-        self.counters.reset::<S>(tags.bases, batch.reach, row_sets)?;
-        self.onward = if course.tuning.looks_ahead { job.lattice.onward(batch.reach) } else { vec![] };
+        self.counters.reset::<S>(tags.bases, band.reach, row_sets)?;
+        self.onward = if course.tuning.looks_ahead { job.lattice.onward(band.reach) } else { vec![] };
         self.seeds.clear();
-        for (index, &base) in batch.bases.iter().enumerate() {
+        for (index, &base) in band.bases.iter().enumerate() {
             let first = self.seeds.len();
             course.placer.place(job.bases[base].columns, &mut self.seeds);
             self.seeds[first..].iter_mut().for_each(|seed| *seed = *seed | tags.tag(index));
         }
-        self.grow_in_passes(course, tree, batch.reach, cancel)?;
+        self.grow_in_passes(course, tree, band.reach, cancel)?;
         let most = vectorised!(simd, {
             self.counters.gather(simd, &course.sources, rows);
             rows.iter().fold(0, |most, &count| most.max(count))
         });
         if most == SATURATED {
-            recount(job, batch, rows, cancel)
+            recount(job, band, rows, cancel)
         } else {
             Ok(Peak { most, ..Peak::default() })
         }
@@ -209,13 +209,13 @@ impl<S: Simd> Filler<S> {
 
 /// Counts the saturated cells again.
 #[cold]
-fn recount(job: &Job, batch: Batch, rows: &mut [u16], cancel: &Cancel) -> Result<Peak, Error> {
+fn recount(job: &Job, band: Band, rows: &mut [u16], cancel: &Cancel) -> Result<Peak, Error> {
     let terms = job.terms.len();
     let mut exact = BTreeMap::new();
     for (place, small) in rows.iter_mut().enumerate().filter(|(_, count)| **count == SATURATED) {
         cancel.check()?;
         let count =
-            job.count(batch.bases[place / terms / batch.reach], place / terms % batch.reach, place % terms);
+            job.count(band.bases[place / terms / band.reach], place / terms % band.reach, place % terms);
         *small = count.try_into().unwrap_or(SATURATED);
         if *small == SATURATED {
             exact.insert(place, count);

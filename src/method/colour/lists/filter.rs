@@ -105,7 +105,7 @@ impl Level {
         links: &[Link],
         row: &Row,
     ) -> Result<(), Error> {
-        let lanes = S::BYTES / size_of::<Diagonals>();
+        let elements = S::BYTES / size_of::<Diagonals>();
         for link in links.iter().filter(|link| row.usable.contains(link.column.into())) {
             let list = parents.list(link.parent);
             let queen = row.diagonals(link.column.into());
@@ -115,8 +115,8 @@ impl Level {
             let all = self.with_room(list.len() * STRIDE)?;
             for Stretch(placements) in list {
                 let mut parts = [(simd.zero(), 0); STRIDE / 2];
-                for (index, part) in parts.iter_mut().enumerate().take(STRIDE / lanes) {
-                    let placements = simd.load(&placements[index * lanes..]);
+                for (index, part) in parts.iter_mut().enumerate().take(STRIDE / elements) {
+                    let placements = simd.load(&placements[index * elements..]);
                     *part = (simd.or(placements, queen), simd.disjoint_u64(placements, queen));
                 }
                 end += append(simd, &parts, &mut all[end..]);
@@ -127,7 +127,7 @@ impl Level {
     }
 }
 
-/// Writes the lanes that each mask names of a stretch's vectors, and returns how many. `room` must hold a stretch.
+/// Writes the elements that each mask names of a stretch's vectors, and returns how many. `room` must hold a stretch.
 ///
 /// All loads come before all stores: some CPUs hold a load back until they know where every earlier store goes.
 #[inline(always)]

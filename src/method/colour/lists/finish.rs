@@ -189,7 +189,8 @@ fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>
             let mut bytes = [simd.zero(); ABREAST];
             for (bytes, pair) in bytes[..ENDINGS].iter_mut().zip(&pairs) {
                 for slab in 0..SLABS {
-                    let (upper, lower) = (&pair.upper[slab], &pair.lower[slab]);
+                    let upper = &pair.upper[slab];
+                    let lower = &pair.lower[slab];
                     let straight = simd.popcount_u8(simd.and(upper.get(simd, a), lower.get(simd, b)));
                     let crossed = simd.popcount_u8(simd.and(upper.get(simd, b), lower.get(simd, a)));
                     *bytes = simd.add_u8(*bytes, simd.add_u8(straight, crossed));

@@ -1,7 +1,7 @@
-//! Lists of partial placements, grown a row at a time: the kernel's way with all but small tables.
+//! Lists of partial placements, grown a row at a time: the multiplier's way with all but small tables.
 //!
 //! This file stores the lighter colour's `table`s and streams the heavier one's past them. `fill` does a
-//! batch of bases by a job's `course`: it walks the `tree` of rows, grows the lists with `filter`, thins
+//! band of bases by a job's `course`: it walks the `tree` of rows, grows the lists with `filter`, thins
 //! them with `prune`, and has `finish` count the last two rows into `counters`. `deal` lets bases share a slab.
 
 mod counters;
@@ -37,7 +37,7 @@ pub struct Lists<S: Simd> {
 struct Hand<S: Simd> {
     simd: S,
     filler: Filler<S>,
-    /// The streamed counts of one batch.
+    /// The streamed counts of one band.
     rows: Aligned<u16>,
     layout: Layout,
     matches: Vec<Match>,
@@ -65,7 +65,7 @@ impl<S: Simd> Lists<S> {
         let len = courses
             .iter()
             .zip(&mut layouts)
-            .fold(0, |start, (course, layout)| layout.set(course, course.batches(), start));
+            .fold(0, |start, (course, layout)| layout.set(course, course.bands(), start));
         if len > self.stored.len() {
             pace.thinning.shared(usize::MAX, || self.stored.reset(len))?;
         }
@@ -81,14 +81,14 @@ impl<S: Simd> Lists<S> {
     /// Fills the stored counts from `start` on, and moves it to their end.
     fn store(&mut self, course: &Course, start: &mut usize, pace: &mut Pace) -> Result<Peak, Error> {
         let mut rest = &mut self.stored[*start..];
-        let parts = course.batches().map(|batch| {
-            let len = batch.bases.len() * course.row_len(batch);
+        let parts = course.bands().map(|band| {
+            let len = band.bases.len() * course.row_len(band);
             *start += len;
-            (batch, *start - len, rest.split_off_mut(..len).expect("laid out for these batches"))
+            (band, *start - len, rest.split_off_mut(..len).expect("laid out for these bands"))
         });
         let cancel = pace.cancel;
-        let peaks = self.hand.share_out(parts.collect(), pace, |hand, (batch, start, counts)| {
-            Ok((start, hand.filler.fill(course, batch, counts, cancel)?))
+        let peaks = self.hand.share_out(parts.collect(), pace, |hand, (band, start, counts)| {
+            Ok((start, hand.filler.fill(course, band, counts, cancel)?))
         })?;
         let mut peak = Peak::default();
         peaks.into_iter().for_each(|(start, part)| peak.add(start, part));
@@ -108,16 +108,16 @@ impl<S: Simd> Lists<S> {
         };
         let counts = &self.stored[..];
         let cancel = pace.cancel;
-        let sums = self.hand.share_out(course.batches().collect(), pace, |hand, batch| {
+        let sums = self.hand.share_out(course.bands().collect(), pace, |hand, band| {
             let Hand { simd, filler, rows, layout, matches } = hand;
-            let len = layout.set(course, [batch].into_iter(), 0);
+            let len = layout.set(course, [band].into_iter(), 0);
             if len > rows.len() {
                 rows.reset(len)?;
             }
-            layout.peak = filler.fill(course, batch, &mut rows[..len], cancel)?;
+            layout.peak = filler.fill(course, band, &mut rows[..len], cancel)?;
             let streamed = Table { counts: rows, layout };
             let mut sum = 0;
-            for &base in batch.bases {
+            for &base in band.bases {
                 join.matches(base, matches, &mut |matches, factors| {
                     for (step, layout) in layouts.iter().enumerate() {
                         let first_term = step * product.stored[0].terms.len();

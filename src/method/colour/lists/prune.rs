@@ -41,7 +41,7 @@ pub fn prune<'a, S: Simd>(
     columns: Packed,
 ) -> usize {
     debug_assert!(slabs.len().is_multiple_of(slab_len::<S>()) && rows.clone().count() > 0);
-    let lanes = S::BYTES / size_of::<Diagonals>();
+    let elements = S::BYTES / size_of::<Diagonals>();
     let mut kept = 0;
     let mut listed = [0; Packed::CAPACITY];
     listed.iter_mut().zip(columns.iter()).for_each(|(place, column)| *place = column as u8);
@@ -68,10 +68,10 @@ pub fn prune<'a, S: Simd>(
                 [simd.shift_right_u64(dead[0], group as u32), simd.shift_right_u64(dead[1], group as u32)];
             for stretch in (0..S::BYTES).step_by(STRIDE) {
                 let mut parts = [(simd.zero(), 0); STRIDE / 2];
-                for (part, (placements, alive)) in parts.iter_mut().enumerate().take(STRIDE / lanes) {
-                    let vector = stretch / lanes + part;
+                for (part, (placements, alive)) in parts.iter_mut().enumerate().take(STRIDE / elements) {
+                    let vector = stretch / elements + part;
                     let (half, bit) = lanes_of_flags(vector);
-                    *placements = simd.load(&slabs[group_start + vector * lanes..]);
+                    *placements = simd.load(&slabs[group_start + vector * elements..]);
                     *alive = simd.disjoint_u64(dead[half], simd.load(&[bit; 8]));
                 }
                 debug_assert!(kept <= group_start + stretch);

@@ -1,6 +1,6 @@
 //! Counts by base, target and term, and their dot product.
 
-use super::course::{Batch, Course};
+use super::course::{Band, Course};
 use crate::method::colour::job::{MOST_TERMS, Match};
 use crate::simd::Simd;
 use std::collections::BTreeMap;
@@ -39,19 +39,19 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Places some batches one after another from `start` on, and returns where they end.
+    /// Places some bands one after another from `start` on, and returns where they end.
     pub fn set<'a>(
         &mut self,
         course: &Course,
-        batches: impl Iterator<Item = Batch<'a>>,
+        bands: impl Iterator<Item = Band<'a>>,
         mut start: usize,
     ) -> usize {
         self.terms = course.job.terms.len();
         self.starts.resize(course.job.bases.len(), 0);
-        for batch in batches {
-            for &base in batch.bases {
+        for band in bands {
+            for &base in band.bases {
                 self.starts[base] = start;
-                start += course.row_len(batch);
+                start += course.row_len(band);
             }
         }
         start
@@ -123,7 +123,9 @@ impl Table<'_> {
     ) -> [u128; MOST_TERMS] {
         let mut sums = [Sum::from(0); TERMS];
         let own = &self.counts[self.place(base, 0) + first_term..];
-        let (terms, starts, counts) = (self.layout.terms, &stored.layout.starts[..], stored.counts);
+        let terms = self.layout.terms;
+        let starts = &stored.layout.starts[..];
+        let counts = stored.counts;
         let place = |found: &Match| starts[found.stored_base as usize] + found.stored_target as usize * TERMS;
         let is_cached = counts.len() < 1 << 22;
         for (index, found) in matches.iter().enumerate() {

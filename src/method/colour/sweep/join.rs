@@ -14,14 +14,14 @@ pub struct Factor<'a> {
 
 pub struct Joiner<S: Simd> {
     /// For each vector of streamed bases, the stored counts of sixteen streamed targets.
-    strip: Vec<[S::Vector; 16]>,
+    transposed: Vec<[S::Vector; 16]>,
     /// By streamed base. A byte's square, times the targets, fits.
     products: Vec<u32>,
 }
 
 impl<S: Simd> Joiner<S> {
     pub fn new() -> Self {
-        Self { strip: vec![], products: vec![] }
+        Self { transposed: vec![], products: vec![] }
     }
 
     /// ```text
@@ -31,7 +31,7 @@ impl<S: Simd> Joiner<S> {
     #[inline(always)]
     pub fn sum(&mut self, simd: S, factors: &[Factor; 2], term: usize, join: &Crosswise) -> u128 {
         let [streamed, stored] = factors;
-        self.strip.resize(streamed.table.width / S::BYTES, [simd.zero(); 16]);
+        self.transposed.resize(streamed.table.width / S::BYTES, [simd.zero(); 16]);
         self.products.resize(streamed.table.width, 0);
         let mut sum = 0;
         for alike in &join.alike_targets {
@@ -40,7 +40,7 @@ impl<S: Simd> Joiner<S> {
             while first < alike.end {
                 let targets = first..alike.end.min((first + 1).next_multiple_of(16));
                 if first % 16 == 0 {
-                    self.fill_strip(simd, stored, first);
+                    self.transpose_stored(simd, stored, first);
                 }
                 self.multiply(streamed, targets.clone());
                 if factors.iter().any(|factor| factor.table.is_saturated) {
@@ -57,34 +57,34 @@ impl<S: Simd> Joiner<S> {
     }
 
     #[inline(always)]
-    fn fill_strip(&mut self, simd: S, stored: &Factor, first_target: usize) {
+    fn transpose_stored(&mut self, simd: S, stored: &Factor, first_target: usize) {
         let pieces: &[[u8; 16]] =
             bytemuck::cast_slice(&stored.table.of_row_set(stored.row_set)[first_target..]);
         let step = stored.table.stride / 16;
-        for (tile, strip) in self.strip.iter_mut().enumerate() {
+        for (tile, transposed) in self.transposed.iter_mut().enumerate() {
             let pieces = &pieces[tile * S::BYTES * step..];
             transpose(
                 simd,
                 #[inline(always)]
                 |line| pieces[line * step],
                 #[inline(always)]
-                |line, vector| strip[line] = vector,
+                |line, vector| transposed[line] = vector,
             );
         }
     }
 
-    /// For some of the strip's targets.
+    /// For some of the transposed targets.
     #[inline(always)]
     fn multiply(&mut self, streamed: &Factor, targets: Range<usize>) {
         let lines = streamed.table.of_row_set(streamed.row_set);
-        for (tile, (strip, products)) in
-            self.strip.iter().zip(self.products.chunks_exact_mut(S::BYTES)).enumerate()
+        for (tile, (transposed, products)) in
+            self.transposed.iter().zip(self.products.chunks_exact_mut(S::BYTES)).enumerate()
         {
             let mut sums = [0; 64];
             for target in targets.clone() {
                 let own = &lines[target * streamed.table.stride + tile * S::BYTES..][..S::BYTES];
                 for ((sum, &own), &other) in
-                    sums.iter_mut().zip(own).zip(bytemuck::bytes_of(&strip[target % 16]))
+                    sums.iter_mut().zip(own).zip(bytemuck::bytes_of(&transposed[target % 16]))
                 {
                     *sum += u32::from(u16::from(own) * u16::from(other));
                 }
@@ -107,7 +107,8 @@ impl<S: Simd> Joiner<S> {
         for target in targets {
             let line = &streamed.table.of_row_set(streamed.row_set)[target * streamed.table.stride..];
             for (base, (product, &own)) in self.products.iter_mut().zip(line).enumerate() {
-                let other = bytemuck::bytes_of(&self.strip[base / S::BYTES][target % 16])[base % S::BYTES];
+                let other =
+                    bytemuck::bytes_of(&self.transposed[base / S::BYTES][target % 16])[base % S::BYTES];
                 if own.max(other) == SATURATED {
                     *product -= u32::from(own) * u32::from(other);
                     let exact = streamed.job.count(base, target, term) * stored.job.count(target, base, term);

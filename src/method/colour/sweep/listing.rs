@@ -64,12 +64,12 @@ impl Listing {
         reach: usize,
     ) -> Result<(), Error> {
         let size = lattice.size() - place;
-        let lanes = S::BYTES / size_of::<Diagonals>();
+        let elements = S::BYTES / size_of::<Diagonals>();
         let mut len = 0;
         self.starts.splice(.., [0]);
         let longest = parents.starts.windows(2).map(|list| list[1] - list[0]).max().unwrap_or(0) as usize;
-        let (from_diagonals, from_codes) =
-            (&parents.diagonals[..], &parents.codes[..parents.diagonals.len()]);
+        let from_diagonals = &parents.diagonals[..];
+        let from_codes = &parents.codes[..parents.diagonals.len()];
         for set in 0..lattice.sets(size, reach) {
             self.make_room(len + size * longest)?;
             let diagonals = &mut self.diagonals[..];
@@ -81,13 +81,13 @@ impl Listing {
                 let code = simd.load(&[Code::QUEENS[place][usize::from(link.column) % 16]; STRIDE]);
                 loop {
                     let placements = simd.load(&from_diagonals[first..]);
-                    let spared =
-                        simd.disjoint_u64(placements, queen) & ((1u32 << (end - first).min(lanes)) - 1) as u8;
+                    let spared = simd.disjoint_u64(placements, queen)
+                        & ((1u32 << (end - first).min(elements)) - 1) as u8;
                     let coded = simd.or(simd.load(&from_codes[first..]), code);
                     simd.store(simd.pack_u64(simd.or(placements, queen), spared), &mut diagonals[len..]);
                     simd.store(simd.pack_u64(coded, spared), &mut codes[len..]);
                     len += spared.count_ones() as usize;
-                    first += lanes;
+                    first += elements;
                     if first >= end {
                         break;
                     }

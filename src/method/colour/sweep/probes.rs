@@ -1,4 +1,4 @@
-//! The sweep's probes: the seeds of a batch in order of base, and the filter that thins them for a head.
+//! The sweep's probes: the seeds of a band in order of base, and the filter that thins them for a head.
 
 use super::listing::Listing;
 use crate::Error;
@@ -29,7 +29,8 @@ impl Code {
         let mut codes = [[Self { starts: [0; _], last: 0, base: 0 }; 16]; _];
         let mut square = 0;
         while square < 16 * 2 * Self::PAIRS {
-            let (row, column) = (square / 16, square % 16);
+            let row = square / 16;
+            let column = square % 16;
             let slot = Self::slot(0, if row % 2 == 0 { [column, 0] } else { [0, column] });
             if row / 2 < Self::PAIRS - 1 {
                 codes[row][column].starts[row / 2] = 8 * slot as u16;
@@ -116,20 +117,21 @@ impl Probes {
         debug_assert!(self.codes.len() >= all.len + 2 * STRIDE && all.codes.len() >= all.len + STRIDE);
         let queens = simd.load(&[queens; STRIDE]);
         let steps = all.diagonals.as_chunks::<STRIDE>().0.iter().zip(all.codes.as_chunks::<STRIDE>().0);
-        let (kept_diagonals, kept_codes) = (&mut self.diagonals[..], &mut self.codes[..]);
-        let lanes = S::BYTES / size_of::<Diagonals>();
+        let kept_diagonals = &mut self.diagonals[..];
+        let kept_codes = &mut self.codes[..];
+        let elements = S::BYTES / size_of::<Diagonals>();
         let mut kept = 0;
         for ((diagonals, codes), mark) in steps.zip(&mut self.marks[..all.len / STRIDE + 1]) {
             let mut packed = [([simd.zero(); 2], 0); STRIDE / 2];
-            let packed = &mut packed[..STRIDE / lanes];
+            let packed = &mut packed[..STRIDE / elements];
             let mut bits = 0;
             for (part, packed) in packed.iter_mut().enumerate() {
-                let diagonals = simd.load(&diagonals[part * lanes..]);
+                let diagonals = simd.load(&diagonals[part * elements..]);
                 let spared = simd.disjoint_u64(diagonals, queens);
-                let codes = simd.load(&codes[part * lanes..]);
+                let codes = simd.load(&codes[part * elements..]);
                 *packed =
                     ([simd.pack_u64(codes, spared), simd.pack_u64(diagonals, spared)], u32::count_ones(bits));
-                bits |= u32::from(spared) << (part * lanes);
+                bits |= u32::from(spared) << (part * elements);
             }
             let room = &mut kept_codes[kept..][..STRIDE];
             packed.iter().for_each(|&([codes, _], at)| simd.store(codes, &mut room[at as usize..]));

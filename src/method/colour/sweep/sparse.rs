@@ -51,7 +51,8 @@ impl Sparse {
             for ((&found, left), origin) in
                 self.found[..len].iter().zip(&mut self.left).zip(&mut self.origins)
             {
-                let (code, word) = (&codes[usize::from(found) / WORDS], usize::from(found) % WORDS);
+                let code = &codes[usize::from(found) / WORDS];
+                let word = usize::from(found) % WORDS;
                 *left = slots.spared_word::<PAIRS>(code, word);
                 *origin = (code.base() * SLAB + 64 * word) as u64;
             }
@@ -118,19 +119,19 @@ impl Sparse {
 
     #[inline(always)]
     fn drop_empty_words<S: Simd>(&mut self, simd: S, len: usize) -> usize {
-        let lanes = S::BYTES / 8;
+        let elements = S::BYTES / 8;
         self.left[len..][..STEP].fill(0);
         let mut kept = 0;
         for step in (0..len).step_by(STEP) {
             let mut parts = [(simd.zero(), simd.zero(), 0); STEP / 2];
-            for (part, packed) in parts.iter_mut().enumerate().take(STEP / lanes) {
-                let left = simd.load(&self.left[step + part * lanes..]);
-                let origins = simd.load(&self.origins[step + part * lanes..]);
-                let live = simd.disjoint_u64(left, left) ^ (u8::MAX >> (8 - lanes));
+            for (part, packed) in parts.iter_mut().enumerate().take(STEP / elements) {
+                let left = simd.load(&self.left[step + part * elements..]);
+                let origins = simd.load(&self.origins[step + part * elements..]);
+                let live = simd.disjoint_u64(left, left) ^ (u8::MAX >> (8 - elements));
                 *packed =
                     (simd.pack_u64(left, live), simd.pack_u64(origins, live), live.count_ones() as usize);
             }
-            for &(left, origins, count) in &parts[..STEP / lanes] {
+            for &(left, origins, count) in &parts[..STEP / elements] {
                 simd.store(left, &mut self.left[kept..]);
                 simd.store(origins, &mut self.origins[kept..]);
                 kept += count;

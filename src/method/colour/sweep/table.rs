@@ -1,4 +1,4 @@
-//! The sweep's tables of bytes.
+//! The sweep's tables of bytes, and the transposition that fills them.
 
 use super::dense::Hits;
 use super::lanes::{Label, QUADS};

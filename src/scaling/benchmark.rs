@@ -10,7 +10,7 @@ const SHORTEST_TRUSTED_SECONDS: f64 = 0.1;
 const FEWEST_TRUSTED_RUNS: usize = 3;
 
 #[derive(Serialize)]
-pub struct Series {
+pub struct Benchmark {
     pub name: String,
     #[serde(flatten)]
     pub results: Results,
@@ -33,7 +33,7 @@ pub struct Score {
     pub program: String,
 }
 
-impl Series {
+impl Benchmark {
     /// Without a name, it is called after its method and kernel.
     pub fn new(name: Option<&str>, results: Results) -> Self {
         let name = name.map_or_else(|| format!("{} {}", results.method, results.kernel), printable);
