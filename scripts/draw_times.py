@@ -49,7 +49,7 @@ def axes() -> list[str]:
 
 def draw(curve: Curve, place: int) -> list[str]:
     points = [(across(n), down(seconds)) for n, seconds in curve.seconds.items()]
-    key = (LEFT + 24, TOP + 36 + 19 * place)
+    key = (RIGHT - 220, BOTTOM - 65 + 18 * place)
     dashes = ' stroke-dasharray="5 4"' if curve.is_projected else ""
     fill = 'class="page"' if curve.is_projected else f'fill="{curve.colour}"'
     line = " ".join(f"{x},{y}" for x, y in points)

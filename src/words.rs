@@ -11,8 +11,11 @@ pub fn duration(seconds: f64) -> String {
     format!("{} {unit}", rounded(seconds / size))
 }
 
-/// Three significant digits, or all the whole ones.
+/// Three significant digits, or all the whole ones, or from a billion on a power of ten.
 pub fn rounded(value: f64) -> String {
+    if value >= 1e9 {
+        return format!("{value:.2e}");
+    }
     format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize * usize::from(value > 0.0))
 }
 
@@ -22,10 +25,20 @@ mod tests {
 
     #[test]
     fn durations_read_well_at_every_scale() {
-        let texts = [0.0, 0.01234, 7.0, 119.0, 600.0, 9000.0, 1e6, 1e10].map(duration);
+        let texts = [0.0, 0.01234, 7.0, 119.0, 600.0, 9000.0, 1e6, 1e10, 1e30].map(duration);
         assert_eq!(
             texts,
-            ["0 s", "0.0123 s", "7.00 s", "119 s", "10.0 min", "2.50 h", "11.6 days", "317 years"]
+            [
+                "0 s",
+                "0.0123 s",
+                "7.00 s",
+                "119 s",
+                "10.0 min",
+                "2.50 h",
+                "11.6 days",
+                "317 years",
+                "3.17e22 years"
+            ]
         );
     }
 }

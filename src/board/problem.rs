@@ -55,6 +55,11 @@ impl Problem {
         problem
     }
 
+    /// Whether the constraints leave too few columns for some rows.
+    pub fn is_hopeless(&self) -> bool {
+        !self.is_open() && !self.reduced().can_match()
+    }
+
     pub fn can_match(&self) -> bool {
         can_match(&self.rows)
     }

@@ -92,8 +92,11 @@ impl Counter<'_> {
     }
 
     /// A shard that has no journal yet must take the method of those that have.
-    fn method_for(&mut self, problem: &Problem, shard: Shard) -> Result<Method, Error> {
-        let Journalling::File(path) = &self.journalling else { return Ok(self.method) };
+    fn method_for(&mut self, problem: &Problem, part: Part, shard: Shard) -> Result<Method, Error> {
+        let Journalling::File(path) = &self.journalling else {
+            // It has no units then. Another method may have too many even to list.
+            return Ok(if part.of(problem).is_hopeless() { Method::Tightest } else { self.method });
+        };
         let is_new = !path.metadata().is_ok_and(|metadata| metadata.len() > 0);
         if self.method != Method::Auto || shard.shares() == 1 || !is_new {
             return Ok(self.method);
@@ -116,7 +119,7 @@ impl Counter<'_> {
         let cpu = Cpu::select(self.kernel)?;
         let allowance = self.allowance()?;
         self.method.check(&part.of(problem))?;
-        let method = self.method_for(problem, shard)?;
+        let method = self.method_for(problem, part, shard)?;
         let route = Route::Fastest(cpu);
         let request = Request {
             problem,

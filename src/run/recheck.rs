@@ -87,9 +87,9 @@ impl Units for Twice<'_> {
     }
 
     fn worker(&self, _: Route) -> Box<dyn Worker + '_> {
-        // Rows that cannot have a column each make every sum zero, which most methods would take hours to find.
+        // Every sum is zero, which a journal's method may take hours to find.
         let Plan { problem, part, .. } = &self.ledger.plan;
-        if !problem.is_open() && !part.of(problem).reduced().can_match() {
+        if part.of(problem).is_hopeless() {
             return Box::new(|_, _: &Cancel| Ok(0));
         }
         Box::new(Either { twice: self, worker: None })

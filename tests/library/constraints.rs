@@ -128,7 +128,10 @@ fn too_many_rows_for_their_columns_is_seen_without_a_search() {
         assert_eq!(count(&board, (Method::Auto, Kernel::Auto)), 0);
     }
     for method in [Method::Split, Method::Bitboard, Method::Flags] {
-        assert_eq!(count(&crowded(22, 12), (method, Kernel::Auto)), 0);
+        assert_eq!(count(&crowded(32, 3), (method, Kernel::Auto)), 0);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let count = Counter::new().method(method).journal(file.path()).count(&crowded(22, 12)).unwrap();
+        assert_eq!((count.total, count.work.method), (0, method));
     }
 }
 

@@ -181,6 +181,7 @@ fn a_title_never_hides_a_damaged_board() {
         "[[\"\"],[]]x",
         "{\"solution\": [1, 3, 0, 0]}",
         "7",
+        "#REF!,3,0,2",
         "[[[0]]]",
     ];
     for text in damaged.map(|damaged| format!("2 0 3 1\n{damaged}\n")) {

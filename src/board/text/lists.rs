@@ -11,7 +11,7 @@ use crate::{Error, MAX_CONSTRUCTED_SIZE, Square};
 /// Boards of rows of cells, and one to spare.
 const DEEPEST: usize = 4;
 
-/// Whether a line begins like one.
+/// Whether a line begins like one, or goes on with numbers that are no cells.
 pub fn is_list(line: &str) -> bool {
     let first =
         line.split(|character| is_separator(character) || character == '(').next().unwrap_or_default();
@@ -21,6 +21,7 @@ pub fn is_list(line: &str) -> bool {
         || line[first.len()..].starts_with('(')
         || chess_square(first.as_bytes()).is_some()
         || truth(first.as_bytes()).is_some()
+        || line.matches(|digit| ('2'..='9').contains(&digit)).count() > 1
 }
 
 /// As in `b4` or `Qb4`. The row is the rank, and the column counts from 1 like it.

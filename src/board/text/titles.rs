@@ -3,10 +3,17 @@
 use super::cells::{Cell, is_bar, is_separator};
 use super::lists::chess_square;
 
-/// Also the fence around a pasted block. `#1:` is a label.
+/// Also the fence around a pasted block. `#1:` is a label, and `#REF!` a spreadsheet's damaged cell.
 pub fn is_comment(line: &str) -> bool {
     let is_label = |rest: &str| rest.split_once(':').is_some_and(|(number, _)| number.parse::<u64>().is_ok());
-    line.strip_prefix('#').is_some_and(|rest| !is_label(rest)) || line.starts_with("```")
+    let is_error = |rest: &str| {
+        rest.split_once(is_separator).is_some_and(|(cell, cells)| {
+            cell.starts_with(char::is_uppercase)
+                && (cell == "N/A" || cell.ends_with(['!', '?']))
+                && looks_like_board(cells)
+        })
+    };
+    line.strip_prefix('#').is_some_and(|rest| !is_label(rest) && !is_error(rest)) || line.starts_with("```")
 }
 
 /// As in `Solution 3` and `Answer: 3`, after which a board must come.

@@ -168,7 +168,7 @@ impl Journals {
 
 /// It is 1 only if nothing at all is lacking.
 pub(super) fn share(present: f64, lacking: f64) -> f64 {
-    if lacking == 0.0 { 1.0 } else { (present / (present + lacking)).min(1f64.next_down()) }
+    if lacking == 0.0 { 1.0 } else { (present / (present + lacking)).abs().min(1f64.next_down()) }
 }
 
 fn date(unix_time: f64) -> Option<SystemTime> {
