@@ -14,7 +14,7 @@ const PUZZLE: &str = "
 
 fn main() -> Result<(), Error> {
     let mut board: Board = PUZZLE.parse()?;
-    println!("{} solutions", Counter::new().count(&board)?.total);
+    println!("Solutions: {}", Counter::new().count(&board)?.total);
     if let Some(columns) = complete(&board, &Cancel::new())? {
         columns.into_iter().enumerate().try_for_each(|(row, column)| board.place(row, column))?;
         print!("{board}");
