@@ -31,6 +31,7 @@ impl<S: Simd> Hits<S> {
 
 /// Some probes of one base.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 struct Run {
     start: u32,
     len: u8,
@@ -52,20 +53,21 @@ impl<S: Simd> Dense<S> {
     /// length, which makes the loops predictable.
     #[inline(always)]
     pub fn list_runs(&mut self, probes: &Probes, skipped: usize) -> bool {
-        let mut next = [0u16; LONGEST_RUN + 1];
         let mut start = 0;
         let mut longest = 0;
         self.unsorted.clear();
         self.unsorted.extend(probes.ends.iter().enumerate().map(|(base, &end)| {
             let start = end.min(std::mem::replace(&mut start, end) + skipped as u32);
-            let len = LONGEST_RUN.min((end - start) as usize);
             longest = longest.max(end - start);
-            next[len] += 1;
-            Run { start, len: len as u8, base: base as u8 }
+            Run { start, len: LONGEST_RUN.min((end - start) as usize) as u8, base: base as u8 }
         }));
+        let mut next = [0u16; LONGEST_RUN + 1];
+        in_fours(&self.unsorted, |run| next[usize::from(run.len) % (LONGEST_RUN + 1)] += 1);
         let mut before = 0;
-        for next in &mut next[..=LONGEST_RUN.min(longest as usize)] {
-            before += std::mem::replace(next, before);
+        for singles in 0..3 {
+            for next in next[..=LONGEST_RUN.min(longest as usize)].iter_mut().skip(singles).step_by(3) {
+                before += std::mem::replace(next, before);
+            }
         }
         let bases = self.unsorted.len();
         if bases != self.runs.len() {
@@ -75,11 +77,11 @@ impl<S: Simd> Dense<S> {
                 bytemuck::fill_zeroes(&mut hits[bases..bases.next_multiple_of(S::BYTES)]);
             }
         }
-        for run in &self.unsorted {
+        let runs = &mut self.runs[..];
+        in_fours(&self.unsorted, |run| {
             let next = &mut next[usize::from(run.len) % (LONGEST_RUN + 1)];
-            self.runs[usize::from(*next)] = *run;
-            *next += 1;
-        }
+            runs[usize::from(std::mem::replace(next, *next + 1))] = run;
+        });
         longest as usize > LONGEST_RUN
     }
 
@@ -136,4 +138,12 @@ fn add_quads<S: Simd, const TWICE: bool>(simd: S, sums: &mut [S::Vector; 2], lan
         let quads = simd.and(nibbles, low_nibbles);
         *sum = simd.add_u8(*sum, if TWICE { simd.twice_popcount_u8(quads) } else { simd.popcount_u8(quads) });
     }
+}
+
+/// Some CPUs hold a load back until they know where every earlier store goes, so this loads ahead.
+#[inline(always)]
+fn in_fours(runs: &[Run], mut visit: impl FnMut(Run)) {
+    let (fours, rest) = runs.as_chunks::<4>();
+    fours.iter().for_each(|&four| four.into_iter().for_each(&mut visit));
+    rest.iter().copied().for_each(visit);
 }

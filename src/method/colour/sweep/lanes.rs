@@ -89,7 +89,7 @@ impl Lanes {
     /// Whether they have all that a job needs, and not much more.
     pub fn serve(&self, job: &Job, row_sets: &[Packed], tuning: SweepTuning) -> bool {
         (self.tuning == tuning || job.bases.len() <= (2 * self.bases).max(64))
-            && self.row_sets.len() <= 3 * row_sets.len()
+            && self.row_sets.len() <= row_sets.len() + 5
             && row_sets.iter().all(|row_set| self.row_sets.contains(row_set))
             && self.targets == job.lattice.targets()
             && self.rows == job.second_rows

@@ -87,7 +87,7 @@ impl Sparse {
             let mut left = hits;
             let mut found = &mut self.found[len..];
             loop {
-                for found in found.split_off_mut(..STEP).expect("there is room") {
+                for found in found.split_off_mut(..STEP / 2).expect("there is room") {
                     *found = (step * STEP * WORDS) as u16 + left.trailing_zeros() as u16;
                     left &= left.wrapping_sub(1);
                 }
