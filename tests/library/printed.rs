@@ -91,7 +91,8 @@ fn printers() -> Vec<Printer> {
             ),
             list(origin, "q(R, C).", ["", "\n", "\n\n"]),
             list(origin, "(R, C)", ["[", ", ", "]\n"]),
-            list(origin, "R C", ["", "\n", "\n\n"]),
+            list(origin, "R C", ["", "\n", "\n"]),
+            list(origin, "C", ["q1,q2,q3,q4\n", ",", "\n"]),
             list(origin, "R: C", ["{", ", ", "}\n"]),
         ]);
     }
@@ -181,6 +182,7 @@ fn a_title_never_hides_a_damaged_board() {
         "[[\"\"],[]]x",
         "{\"solution\": [1, 3, 0, 0]}",
         "7",
+        "a1 a2 a3 a4",
         "#REF!,3,0,2",
         "[[[0]]]",
     ];

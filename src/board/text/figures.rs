@@ -276,6 +276,10 @@ impl<T: Take> Assembler<T> {
         let &[row, column] = numbers else {
             return Err(place.error("a square has two numbers: its row and its column"));
         };
+        // Where squares come one to a line, the next board begins in the same row as the last.
+        if place.line > self.place.line && self.squares.len() > 3 && self.squares[0].row == row {
+            self.end_squares()?;
+        }
         if !self.squares.is_empty() && notation != self.notation {
             return Err(place.error("this square is written in another way than those before it"));
         } else if self.squares.len() == MAX_CONSTRUCTED_SIZE {

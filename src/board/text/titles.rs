@@ -2,6 +2,7 @@
 
 use super::cells::{Cell, is_bar, is_separator};
 use super::lists::chess_square;
+use crate::Square;
 
 /// Also the fence around a pasted block. `#1:` is a label, and `#REF!` a spreadsheet's damaged cell.
 pub fn is_comment(line: &str) -> bool {
@@ -44,6 +45,15 @@ pub fn label_len(line: &str) -> usize {
     if looks_like_board(&line[..len]) { 0 } else { len }
 }
 
+/// A table's heading such as `q1,q2,q3,q4`, if those cannot be squares of so small a board.
+fn is_heading(line: &str) -> bool {
+    let names =
+        || line.split(is_separator).filter(|name| !name.is_empty()).map(|name| chess_square(name.as_bytes()));
+    let Some(Some(first)) = names().next() else { return false };
+    names().zip(first.row..).all(|(name, row)| name == Some(Square { row, ..first }))
+        && (3..if first.row == 0 { usize::MAX } else { first.column }).contains(&names().count())
+}
+
 /// Whether a line is prose alone.
 pub fn is_title(line: &str) -> bool {
     let (label, rest) = line.split_at(label_len(line));
@@ -56,7 +66,7 @@ pub fn is_title(line: &str) -> bool {
                 && content.chars().all(|own| own.is_ascii_digit() || own == 'Q')
         }
     };
-    (!label.is_empty() || has_word(line)) && !is_short_board && !looks_like_board(rest)
+    (!label.is_empty() || has_word(line)) && !is_short_board && !looks_like_board(rest) || is_heading(line)
 }
 
 /// Three letters together, of which two stand for no cell.
