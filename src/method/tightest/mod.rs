@@ -10,7 +10,6 @@ pub mod tree_size;
 use super::pace::Pace;
 use super::{Route, Units, Worker};
 use crate::board::{Problem, Square};
-use crate::simd::Cpu;
 use crate::{Cancel, Error};
 use fastrand::Rng;
 use search::{Outcome, Search};
@@ -124,11 +123,4 @@ fn count_plainly(problem: &Problem, cancel: &Cancel) -> Result<u128, Error> {
         .iter()
         .map(|column| count_plainly(&problem.with_queen(Square { row, column }), cancel))
         .sum()
-}
-
-impl Search {
-    /// On the fastest instruction set.
-    pub fn fastest() -> Self {
-        Self::new(Cpu::all().next().expect("any CPU runs the portable kernel"))
-    }
 }

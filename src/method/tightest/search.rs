@@ -33,6 +33,11 @@ impl Search {
         Self { cpu, n: 0, path: vec![], queens: [Square { row: 0, column: 0 }; _], depth: 0 }
     }
 
+    /// On the fastest instruction set.
+    pub fn fastest() -> Self {
+        Self::new(Cpu::all().next().expect("any CPU runs the portable kernel"))
+    }
+
     pub fn start(&mut self, problem: &Problem) {
         self.n = problem.size();
         self.path.resize(self.n + 1, Node::EMPTY);

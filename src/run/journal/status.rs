@@ -103,7 +103,7 @@ impl Journals {
             n: ledger.plan.problem.size(),
             method: ledger.plan.method,
             units: units.len(),
-            done: self.fraction_done(),
+            done: share(done, left),
             verified: share(verified, unverified),
             missing_units: self.missing().count(),
             disputed_units: ledger.disputed().collect(),
