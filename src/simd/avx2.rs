@@ -1,6 +1,6 @@
 //! 256-bit vectors on x86-64.
 
-use super::shuffles::{NOTHING, front_packing};
+use super::shuffles::{NOTHING, front_packing, nibble_counts};
 use super::{Compress, Simd, Word};
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -82,15 +82,23 @@ impl Simd for Avx2 {
             let disjoint = _mm256_cmpeq_epi64(_mm256_and_si256(a, b), _mm256_setzero_si256());
             _mm256_movemask_pd(_mm256_castsi256_pd(disjoint)) as u8
         };
-        fn popcount_u8(a: V) -> V = _mm256_shuffle_epi8(cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]), a);
-        fn twice_popcount_u8(a: V) -> V = _mm256_shuffle_epi8(cast([[0u8, 2, 2, 4, 2, 4, 4, 6, 2, 4, 4, 6, 4, 6, 6, 8]; 2]), a);
+        fn popcount_u8(a: V) -> V = _mm256_shuffle_epi8(cast(const { [nibble_counts(false); 2] }), a);
+        fn popcount_low_nibbles[TWICE](a: V) -> V =
+            _mm256_shuffle_epi8(cast(const { [nibble_counts(TWICE); 2] }), _mm256_and_si256(a, _mm256_set1_epi8(15)));
+        fn equal_u8(a: V, b: V) -> u64 = (_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, b)) as u32).into();
         fn add_u8(a: V, b: V) -> V = _mm256_add_epi8(a, b);
+        fn subtract_u8(a: V, b: V) -> V = _mm256_sub_epi8(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = _mm256_adds_epu8(a, b);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = _mm256_setr_m128i(cast(pieces[0]), cast(pieces[1]));
         fn saturating_add_u16(a: V, b: V) -> V = _mm256_adds_epu16(a, b);
         fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)];
         fn pack_u64(a: V, mask: u8) -> V = _mm256_permutevar8x32_epi32(a, cast(PACK_QUAD_WORDS[mask as usize % 16]));
-        fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, address: *const T) {
+        // SAFETY: every x86-64 has the instruction, and it never faults.
+        unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! 512-bit vectors on x86-64, with the byte popcount and word compress of Ice Lake and Zen 4.
 
+use super::shuffles::nibble_counts;
 use super::{Compress, Simd, Word};
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -17,7 +18,9 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512bitalg")
-            && is_x86_feature_detected!("avx512vbmi2");
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("gfni");
         found.then_some(Self(()))
     }
 }
@@ -29,7 +32,7 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(
-            enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vbmi2,bmi1,bmi2,popcnt"
+            enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vbmi,avx512vbmi2,gfni,bmi1,bmi2,popcnt"
         )]
         #[inline(never)]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
@@ -58,6 +61,10 @@ impl Simd for Avx512 {
         fn disjoint_u64(a: V, b: V) -> u8 = _mm512_testn_epi64_mask(a, b);
         fn popcount_u8(a: V) -> V = _mm512_popcnt_epi8(a);
         fn add_u8(a: V, b: V) -> V = _mm512_add_epi8(a, b);
+        fn subtract_u8(a: V, b: V) -> V = _mm512_sub_epi8(a, b);
+        fn popcount_low_nibbles[TWICE](a: V) -> V = _mm512_permutexvar_epi8(a, cast(const { [nibble_counts(TWICE); 4] }));
+        fn majority(a: V, b: V, c: V) -> V = _mm512_ternarylogic_epi64(a, b, c, 0xe8);
+        fn equal_u8(a: V, b: V) -> u64 = _mm512_cmpeq_epi8_mask(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = _mm512_adds_epu8(a, b);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = {
             let two = _mm512_inserti32x4(_mm512_castsi128_si512(cast(pieces[0])), cast(pieces[1]), 1);
@@ -66,7 +73,12 @@ impl Simd for Avx512 {
         fn saturating_add_u16(a: V, b: V) -> V = _mm512_adds_epu16(a, b);
         fn interleave_u16(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)];
         fn pack_u64(a: V, mask: u8) -> V = _mm512_mask_compress_epi64(a, mask, a);
-        fn prefetch(address: *const u16) -> () = _mm_prefetch(address.cast(), _MM_HINT_T1);
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, address: *const T) {
+        // SAFETY: every x86-64 has the instruction, and it never faults.
+        unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
     }
 }
 

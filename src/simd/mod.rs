@@ -8,9 +8,9 @@
 /// Defines trait methods that are one intrinsic expression each.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! intrinsics {
-    ($(fn $name:ident $(<$word:ident>)? ($($arg:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
+    ($(fn $name:ident $(<$word:ident>)? $([$flag:ident])? ($($arg:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
         #[inline(always)]
-        fn $name $(<$word: Word>)? (self, $($arg: $type),*) -> $output {
+        fn $name $(<$word: Word>)? $(<const $flag: bool>)? (self, $($arg: $type),*) -> $output {
             // SAFETY: `self` comes from `detect`, which found the instructions, and none reads or writes memory.
             unsafe { $body }
         }
@@ -46,6 +46,17 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
+/// A loop that is written out, where the compiler would keep it and with it an array of vectors in memory.
+macro_rules! unrolled {
+    ($index:ident in [$($value:literal),*] $body:block) => {
+        $({
+            let $index: usize = $value;
+            $body
+        })*
+    };
+}
+pub(crate) use unrolled;
+
 /// Vector operations. A *piece* is 16 bytes of a vector; the interleaves work inside each piece.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod + Send;
@@ -66,8 +77,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn shift_right_u64(self, a: Self::Vector, by: u32) -> Self::Vector;
     /// Only the low `COUNTED_BITS` of each byte may be set.
     fn popcount_u8(self, a: Self::Vector) -> Self::Vector;
-    /// No sum may pass 255.
+    /// These two wrap around.
     fn add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn subtract_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The sum of all the bytes of each vector, and then four zeros.
     fn sums_u8(self, vectors: [Self::Vector; 4]) -> [u16; 8];
     /// The sum of the two bytes of each 16-bit word.
@@ -81,11 +93,24 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Joins the first `BYTES / 16` pieces into a vector.
     fn join_pieces(self, pieces: [[u8; 16]; 4]) -> Self::Vector;
 
-    /// Only the low four bits of each byte may be set.
+    /// Counts the low four bits of each byte, whatever the others are.
     #[inline(always)]
-    fn twice_popcount_u8(self, a: Self::Vector) -> Self::Vector {
-        let once = self.popcount_u8(a);
-        self.add_u8(once, once)
+    fn popcount_low_nibbles<const TWICE: bool>(self, a: Self::Vector) -> Self::Vector {
+        let once = self.popcount_u8(self.and(a, self.load(&[15u8; 64])));
+        if TWICE { self.add_u8(once, once) } else { once }
+    }
+
+    /// The bits that are set in two or three of them.
+    #[inline(always)]
+    fn majority(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {
+        self.or(self.and(a, b), self.and(self.xor(a, b), c))
+    }
+
+    /// A bit for each byte in which they agree.
+    #[inline(always)]
+    fn equal_u8(self, a: Self::Vector, b: Self::Vector) -> u64 {
+        let differences = self.xor(a, b);
+        bytemuck::bytes_of(&differences).iter().rev().fold(0, |mask, &byte| mask << 1 | u64::from(byte == 0))
     }
 
     /// A bit for each 64-bit element in which `a` and `b` share no bit.
@@ -122,7 +147,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
     /// Hints that some memory will be needed soon. Any address is harmless.
     #[inline(always)]
-    fn prefetch(self, _address: *const u16) {}
+    fn prefetch<T>(self, _address: *const T) {}
 
     #[inline(always)]
     fn zero(self) -> Self::Vector {

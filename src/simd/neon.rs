@@ -52,6 +52,7 @@ impl Simd for Neon {
         fn interleave_u8(a: V, b: V) -> [V; 2] = [vzip1q_u8(a, b), vzip2q_u8(a, b)];
         fn popcount_u8(a: V) -> V = vcntq_u8(a);
         fn add_u8(a: V, b: V) -> V = vaddq_u8(a, b);
+        fn subtract_u8(a: V, b: V) -> V = vsubq_u8(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = vqaddq_u8(a, b);
         fn saturating_add_u16(a: V, b: V) -> V = cast(vqaddq_u16(cast(a), cast(b)));
         fn interleave_u16(a: V, b: V) -> [V; 2] = cast([vzip1q_u16(cast(a), cast(b)), vzip2q_u16(cast(a), cast(b))]);

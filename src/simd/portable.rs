@@ -70,7 +70,8 @@ impl<const PIECES: usize> Simd for Portable<PIECES> {
         and_not: [u64; 2] = |a, b| a & !b;
         or: [u64; 2] = |a, b| a | b;
         xor: [u64; 2] = |a, b| a ^ b;
-        add_u8: [u64; 2] = u64::wrapping_add;
+        add_u8: [u8; 16] = u8::wrapping_add;
+        subtract_u8: [u8; 16] = u8::wrapping_sub;
         saturating_add_u8: [u8; 16] = u8::saturating_add;
         saturating_add_u16: [u16; 8] = u16::saturating_add;
     }

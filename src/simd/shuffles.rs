@@ -1,4 +1,4 @@
-//! Shuffle patterns that stand in for a compress instruction.
+//! Shuffle patterns that stand in for instructions that a CPU lacks.
 
 /// The index for which a byte shuffle gives zero.
 pub const NOTHING: u8 = 0x80;
@@ -21,4 +21,16 @@ pub const fn front_packing<const N: usize, const MASKS: usize>() -> [[u8; N]; MA
         mask += 1;
     }
     patterns
+}
+
+/// For each nibble, how many bits it has, or twice that.
+#[cfg(target_arch = "x86_64")]
+pub const fn nibble_counts(is_doubled: bool) -> [u8; 16] {
+    let mut counts = [0; 16];
+    let mut nibble = 0;
+    while nibble < 16 {
+        counts[nibble] = (nibble.count_ones() as u8) << is_doubled as u8;
+        nibble += 1;
+    }
+    counts
 }

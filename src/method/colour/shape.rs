@@ -88,6 +88,14 @@ impl Shape {
         free * free
     }
 
+    /// How many placements some rows of the first quarter have, in any columns, that spare a few other queens.
+    pub fn placements(&self, rows: usize, others: usize) -> f64 {
+        let Extent { width, density, .. } = self.first;
+        (0..rows)
+            .map(|row| width.saturating_sub(row) as f64 * density * self.survival(others + row))
+            .product()
+    }
+
     /// By what share a row at the edge has more free squares than one in the centre.
     pub fn edge(&self) -> f64 {
         5.0 * ((self.first.rows + self.second.rows) as f64 / self.n.max(1) as f64).powi(3)

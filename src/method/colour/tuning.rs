@@ -3,7 +3,7 @@
 use super::lists::Tags;
 use super::planes::slab_len;
 use super::shape::{Census, Extent, Shape, falling};
-use super::sweep::{BAND, MOST_ROWS, SLAB};
+use super::sweep::{BAND, Coding, LONGEST_PART, MOST_PARTS, MOST_ROWS, SLAB};
 use crate::simd::Simd;
 
 const NANOSECONDS_PER_CYCLE: f64 = 0.31;
@@ -33,6 +33,8 @@ pub struct SweepTuning {
     pub depth: usize,
     /// Whether hits are added one by one.
     pub is_sparse: bool,
+    /// How many slots a probe has: two or three.
+    pub parts: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -150,8 +152,11 @@ impl<'a> Model<'a> {
         let can_code = (1..=MOST_ROWS).contains(&first.rows) && second.rows <= MOST_ROWS;
         let is_small = can_code && lanes <= MOST_LANES && self.hits() <= MOST_HITS_TO_SWEEP;
         let depths = (0..=second.rows.min(2)).filter(|_| is_small);
-        let tunings =
-            depths.flat_map(|depth| [false, true].map(|is_sparse| SweepTuning { depth, is_sparse }));
+        let parts = first.rows.div_ceil(LONGEST_PART).max(2)..=first.rows.div_ceil(2).clamp(2, MOST_PARTS);
+        let tunings = depths.flat_map(|depth| parts.clone().map(move |parts| (depth, parts)));
+        let tunings = tunings.flat_map(|(depth, parts)| {
+            [false, true].map(|is_sparse| SweepTuning { depth, is_sparse, parts })
+        });
         cheapest_first(tunings.map(|tuning| (self.sweep(tuning), tuning)))
     }
 
@@ -225,7 +230,7 @@ impl<'a> Model<'a> {
         seeding + waste * bands * band + 2.5 * all_bases * self.cells()
     }
 
-    fn sweep(&self, SweepTuning { depth, is_sparse }: SweepTuning) -> f64 {
+    fn sweep(&self, SweepTuning { depth, is_sparse, parts }: SweepTuning) -> f64 {
         let Shape { first, second: Extent { rows, width, .. }, row_sets, .. } = *self.shape;
         let Census { seeds, lanes, sets, growth, harmony } = &self.census;
         let vectors = self.widths.vectors;
@@ -238,12 +243,16 @@ impl<'a> Model<'a> {
         let group = lanes / heads_per_cell;
         let quads = heads_per_cell * (group / 4.0 + 0.4 * group.min(1.0)).max(1.0 - (-1.3 * group).exp());
         let slabs = self.cells() * if is_sparse { *lanes } else { 4.0 * quads } / SLAB as f64 + 0.4 * heads;
-        let pairs = first.rows.div_ceil(2).max(2) as f64;
-        let meeting = match is_sparse {
-            true => bases * probes(depth) * (3.0 + 1.1 * pairs * vectors) + 400.0 * bands,
-            false => bases * (probes(depth) * (3.8 + 0.9 * pairs) * vectors + 5.0 + 21.0 * vectors),
+        let coding = Coding { rows: first.rows, parts, width: first.width };
+        let recipes = |part: usize| -> f64 {
+            (2..=coding.rows_of(part).len().max(2)).map(|rows| self.shape.placements(rows, depth)).sum()
         };
-        let slots = bands * 17.0 * (first.rows * first.width) as f64;
+        let loads = parts as f64 * (0.4 + 0.6 * vectors);
+        let meeting = match is_sparse {
+            true => bases * probes(depth) * (3.0 + 1.1 * loads) + 400.0 * bands,
+            false => bases * (probes(depth) * (3.8 * vectors + 0.9 * loads) + 5.0 + 21.0 * vectors),
+        };
+        let slots = bands * (200.0 + (0..parts).map(recipes).sum::<f64>() * (0.5 + 2.5 * vectors));
         let hits = if is_sparse { 120.0 * self.hits() * self.cells() * bases } else { 0.0 };
         let runs = if is_sparse { 0.0 } else { 15.0 };
         let filters = heads * (bases * (1.3 * probes(depth.saturating_sub(1)) + runs) + 500.0 * bands);

@@ -1,149 +1,179 @@
 //! Where hits are common: counting them four lanes at a time, for all the probes of a base together.
 
-use super::BAND;
-use super::probes::{Code, Probes};
+use super::code::Code;
+use super::probes::Probes;
 use super::slots::Filled;
+use crate::board::Lines;
 use crate::simd::Simd;
+use bytemuck::Zeroable;
 
 /// A probe adds up to four to a byte, so a run has no more than this.
 pub const LONGEST_RUN: usize = 63;
 
-/// By quad and base, the hits of a slab. The bases lie side by side for each vector of quads, so that the fold
-/// reads them in order.
-pub struct Hits<S: Simd> {
-    /// By vector of the slab, by nibble and by base.
-    vectors: Box<[[[S::Vector; BAND + 4]; 2]; 4]>,
-    pub bases: usize,
-}
+/// The bases whose hits are counted and then folded together, while those are in the L1 cache.
+pub const TILE: usize = 64;
+
+/// The hits that the bases of a tile have in a slab: by vector of the slab, by nibble and by base.
+pub struct Hits<S: Simd>([[[S::Vector; TILE]; 2]; 4]);
 
 impl<S: Simd> Hits<S> {
     /// For each base, those of sixteen quads from `first` on: which of its vector's pieces, and the vectors.
-    /// They are padded with zeros to a whole vector of bases.
     #[inline(always)]
-    pub fn of_quads(&self, first: usize) -> (usize, &[S::Vector]) {
+    pub fn of_quads(&self, first: usize) -> (usize, &[S::Vector; TILE]) {
         let byte = first / 64 * 32 + first % 32;
-        (
-            byte % S::BYTES / 16,
-            &self.vectors[byte / S::BYTES][first / 32 % 2][..self.bases.next_multiple_of(S::BYTES)],
-        )
+        (byte % S::BYTES / 16, &self.0[byte / S::BYTES % 4][first / 32 % 2])
     }
 }
 
-/// Some probes of one base.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct Run {
-    start: u32,
-    len: u8,
-    base: u8,
+/// A run of probes for each base of a tile.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Tile {
+    starts: [u32; TILE],
+    /// By length, a bit for each base whose run has it. Taking them together makes the loops predictable.
+    by_length: [u64; LONGEST_RUN + 1],
+    /// A bit for each length that a run has.
+    lengths: u64,
 }
 
 pub struct Dense<S: Simd> {
-    unsorted: Vec<Run>,
-    runs: Vec<Run>,
-    hits: Hits<S>,
+    tiles: Vec<Tile>,
+    hits: Box<Hits<S>>,
 }
 
 impl<S: Simd> Dense<S> {
     pub fn new() -> Self {
-        Self { unsorted: vec![], runs: vec![], hits: Hits { vectors: bytemuck::zeroed_box(), bases: 0 } }
+        Self { tiles: vec![], hits: Box::new(Hits(Zeroable::zeroed())) }
     }
 
-    /// Lists a run for each base, after `skipped` of its probes, and returns whether any has more. They go by
-    /// length, which makes the loops predictable.
+    /// Lists a run for each base, after `skipped` of its probes, and returns whether any has more.
     #[inline(always)]
-    pub fn list_runs(&mut self, probes: &Probes, skipped: usize) -> bool {
-        let mut start = 0;
-        let mut longest = 0;
-        self.unsorted.clear();
-        self.unsorted.extend(probes.ends.iter().enumerate().map(|(base, &end)| {
-            let start = end.min(std::mem::replace(&mut start, end) + skipped as u32);
-            longest = longest.max(end - start);
-            Run { start, len: LONGEST_RUN.min((end - start) as usize) as u8, base: base as u8 }
-        }));
-        let mut next = [0u16; LONGEST_RUN + 1];
-        in_fours(&self.unsorted, |run| next[usize::from(run.len) % (LONGEST_RUN + 1)] += 1);
-        let mut before = 0;
-        for singles in 0..3 {
-            for next in next[..=LONGEST_RUN.min(longest as usize)].iter_mut().skip(singles).step_by(3) {
-                before += std::mem::replace(next, before);
+    pub fn list_runs(&mut self, simd: S, probes: &Probes, skipped: u32) -> bool {
+        self.tiles.resize(probes.bases.div_ceil(TILE), Tile::zeroed());
+        let mut most_left = 0;
+        for (tile, first) in self.tiles.iter_mut().zip((0..).step_by(TILE)) {
+            let bounds = &probes.bounds[first..][..=TILE];
+            let mut lengths = [0; TILE];
+            for base in 0..TILE {
+                tile.starts[base] = bounds[base + 1].min(bounds[base] + skipped);
+                let left = bounds[base + 1] - tile.starts[base];
+                most_left = most_left.max(left);
+                lengths[base] = left.min(LONGEST_RUN as u32) as u8;
+            }
+            // The fold takes whole vectors of bases.
+            let folded = u64::MAX >> TILE.saturating_sub(probes.bases.next_multiple_of(S::BYTES) - first);
+            tile.lengths = 0;
+            for length in 0..=LONGEST_RUN.min(most_left as usize) {
+                let mut bases = 0;
+                for at in (0..TILE).step_by(S::BYTES) {
+                    bases |= simd.equal_u8(simd.load(&lengths[at..]), simd.load(&[length as u8; 64])) << at;
+                }
+                tile.by_length[length] = bases & folded;
+                tile.lengths |= u64::from(bases & folded != 0) << length;
             }
         }
-        let bases = self.unsorted.len();
-        if bases != self.runs.len() {
-            self.runs.resize(bases, Run::default());
-            self.hits.bases = bases;
-            for hits in self.hits.vectors.as_flattened_mut() {
-                bytemuck::fill_zeroes(&mut hits[bases..bases.next_multiple_of(S::BYTES)]);
-            }
-        }
-        let runs = &mut self.runs[..];
-        in_fours(&self.unsorted, |run| {
-            let next = &mut next[usize::from(run.len) % (LONGEST_RUN + 1)];
-            runs[usize::from(std::mem::replace(next, *next + 1))] = run;
-        });
-        longest as usize > LONGEST_RUN
+        most_left as usize > LONGEST_RUN
     }
 
-    /// The hits of the first `WIDTH` bytes of a slab.
+    /// The hits that a tile has in the first `WIDTH` bytes of a slab.
     ///
     /// ```text
-    /// for run in runs: for probe in run:
-    ///     spared = slot[probe's rows 0, 1] & slot[rows 2, 3] & ...
-    ///     for quad in 0..QUADS: hits[run.base][quad] += popcount(spared[quad])
+    /// for base in tile: for probe in base's run:
+    ///     spared = slot[probe's first part] & slot[second part] & ...
+    ///     for quad in 0..QUADS: hits[base][quad] += popcount(spared[quad])
     /// ```
     #[inline(always)]
-    pub fn count<const PAIRS: usize, const WIDTH: usize>(
+    pub fn count<const PARTS: usize, const WIDTH: usize>(
         &mut self,
         simd: S,
         slots: Filled,
         codes: &[Code],
+        tile: usize,
     ) -> &Hits<S> {
-        let parts = WIDTH.div_ceil(S::BYTES);
-        let hits = &mut *self.hits.vectors;
-        for &Run { start, len, base } in &self.runs {
-            debug_assert!(usize::from(len) <= LONGEST_RUN);
-            let mut sums = [[simd.zero(); 2]; 4];
-            let mut codes = &codes[start as usize..][..len.into()];
-            // Counting nibbles is dear, so a full adder turns three probes into two counts.
-            while let [a, b, c, rest @ ..] = codes {
-                for (part, sums) in sums[..parts].iter_mut().enumerate() {
-                    let a = slots.spared::<S, PAIRS>(simd, a, part);
-                    let b = slots.spared::<S, PAIRS>(simd, b, part);
-                    let c = slots.spared::<S, PAIRS>(simd, c, part);
-                    let either = simd.xor(a, b);
-                    add_quads::<S, false>(simd, sums, simd.xor(either, c));
-                    add_quads::<S, true>(simd, sums, simd.or(simd.and(a, b), simd.and(either, c)));
-                }
-                codes = rest;
-            }
-            for code in codes {
-                for (part, sums) in sums[..parts].iter_mut().enumerate() {
-                    add_quads::<S, false>(simd, sums, slots.spared::<S, PAIRS>(simd, code, part));
-                }
-            }
-            for (sums, hits) in sums[..parts].iter().zip(&mut *hits) {
-                hits[0][usize::from(base)] = sums[0];
-                hits[1][usize::from(base)] = sums[1];
+        let tile = &self.tiles[tile];
+        let hits = &mut *self.hits;
+        for length in Lines(tile.lengths).iter() {
+            let runs = Runs {
+                codes,
+                starts: &tile.starts,
+                bases: Lines(tile.by_length[length]),
+                threes: length / 3,
+            };
+            match length % 3 {
+                0 => runs.count::<S, PARTS, WIDTH, 0>(simd, slots, hits),
+                1 => runs.count::<S, PARTS, WIDTH, 1>(simd, slots, hits),
+                _ => runs.count::<S, PARTS, WIDTH, 2>(simd, slots, hits),
             }
         }
         &self.hits
     }
 }
 
-#[inline(always)]
-fn add_quads<S: Simd, const TWICE: bool>(simd: S, sums: &mut [S::Vector; 2], lanes: S::Vector) {
-    let low_nibbles = simd.load(&[15u8; 64]);
-    for (sum, nibbles) in sums.iter_mut().zip([lanes, simd.shift_right_u64(lanes, 4)]) {
-        let quads = simd.and(nibbles, low_nibbles);
-        *sum = simd.add_u8(*sum, if TWICE { simd.twice_popcount_u8(quads) } else { simd.popcount_u8(quads) });
+/// The equally long runs of a tile.
+struct Runs<'a> {
+    codes: &'a [Code],
+    starts: &'a [u32; TILE],
+    bases: Lines,
+    threes: usize,
+}
+
+impl Runs<'_> {
+    #[inline(always)]
+    fn count<S: Simd, const PARTS: usize, const WIDTH: usize, const SINGLES: usize>(
+        &self,
+        simd: S,
+        slots: Filled,
+        Hits(hits): &mut Hits<S>,
+    ) {
+        let vectors = WIDTH.div_ceil(S::BYTES);
+        let length = SINGLES + 3 * self.threes;
+        debug_assert!(length <= LONGEST_RUN);
+        let last_start = self.codes.len().checked_sub(length).expect("there is such a run");
+        for base in self.bases.iter() {
+            let start = self.starts[base] as usize;
+            assert!(start <= last_start);
+            let (singles, rest) = self.codes[start..][..length].split_at(SINGLES);
+            let mut sums = [Quads([simd.zero(); 2]); 4];
+            for &code in singles {
+                for (vector, sums) in sums[..vectors].iter_mut().enumerate() {
+                    sums.add::<false>(simd, slots.spared::<S, PARTS>(simd, code, vector));
+                }
+            }
+            for &[a, b, c] in rest.as_chunks().0 {
+                for (vector, sums) in sums[..vectors].iter_mut().enumerate() {
+                    let a = slots.spared::<S, PARTS>(simd, a, vector);
+                    let b = slots.spared::<S, PARTS>(simd, b, vector);
+                    let c = slots.spared::<S, PARTS>(simd, c, vector);
+                    // A full adder turns three probes into two counts.
+                    sums.add::<false>(simd, simd.xor(simd.xor(a, b), c));
+                    sums.add::<true>(simd, simd.majority(a, b, c));
+                }
+            }
+            for (sums, hits) in sums[..vectors].iter().zip(&mut *hits) {
+                [hits[0][base], hits[1][base]] = sums.by_nibble(simd);
+            }
+        }
     }
 }
 
-/// Some CPUs hold a load back until they know where every earlier store goes, so this loads ahead.
-#[inline(always)]
-fn in_fours(runs: &[Run], mut visit: impl FnMut(Run)) {
-    let (fours, rest) = runs.as_chunks::<4>();
-    fours.iter().for_each(|&four| four.into_iter().for_each(&mut visit));
-    rest.iter().copied().for_each(visit);
+/// The counts of a vector's low nibbles; and those of its whole bytes if that is one instruction, or else of its high nibbles.
+#[derive(Clone, Copy)]
+struct Quads<S: Simd>([S::Vector; 2]);
+
+impl<S: Simd> Quads<S> {
+    #[inline(always)]
+    fn add<const TWICE: bool>(&mut self, simd: S, lanes: S::Vector) {
+        let low = simd.popcount_low_nibbles::<TWICE>(lanes);
+        let other = match S::COUNTED_BITS {
+            8 if TWICE => simd.add_u8(simd.popcount_u8(lanes), simd.popcount_u8(lanes)),
+            8 => simd.popcount_u8(lanes),
+            _ => simd.popcount_low_nibbles::<TWICE>(simd.shift_right_u64(lanes, 4)),
+        };
+        self.0 = [simd.add_u8(self.0[0], low), simd.add_u8(self.0[1], other)];
+    }
+
+    #[inline(always)]
+    fn by_nibble(self, simd: S) -> [S::Vector; 2] {
+        let [low, other] = self.0;
+        [low, if S::COUNTED_BITS == 8 { simd.subtract_u8(other, low) } else { other }]
+    }
 }

@@ -1,7 +1,7 @@
 //! The sweep's lanes: the placements of a job's second quarters, a bit each, grouped by their heads.
 
+use super::code::{Code, WIDEST};
 use super::listing::Listing;
-use super::probes::Code;
 use crate::method::colour::aligned::Block;
 use crate::method::colour::job::Job;
 use crate::method::colour::planes::{Planes, byte_of, slab_len};
@@ -31,8 +31,24 @@ pub struct Head {
     /// The diagonals of all its queens but the last, and of all.
     pub queens: [Diagonals; 2],
     /// For each slab and diagonal, the lanes that leave it free.
-    pub planes: Vec<Block>,
-    pub labels: Vec<Label>,
+    planes: Vec<Block>,
+    labels: Vec<Label>,
+    /// By slab. They are here again so that looking at them does not wait for memory.
+    pub first_targets: Vec<u16>,
+}
+
+impl Head {
+    /// The planes and labels of the slabs that have any of the first `reach` targets.
+    #[inline(always)]
+    pub fn slabs(
+        &self,
+        n: usize,
+        per_slab: usize,
+        reach: usize,
+    ) -> impl Iterator<Item = (&[Block], &[Label])> {
+        let wanted = self.first_targets.partition_point(|&target| usize::from(target) < reach);
+        self.planes.chunks(2 * n).zip(self.labels.chunks(per_slab)).take(wanted)
+    }
 }
 
 pub struct Lanes {
@@ -62,7 +78,11 @@ impl Lanes {
         let list = |(&row_set, listing): (&Packed, &'a mut Listing)| {
             cancel.check()?;
             let rows = head_first(row_set, row_sets, &job.second_rows, tuning.depth);
-            vectorised!(simd, listing.fill(simd, spare, &rows, job.lattice, targets.len()))?;
+            let head_columns = |row: usize| {
+                let digit = if row < tuning.depth { WIDEST.pow(row as u32) } else { 0 };
+                std::array::from_fn(|column| Code::new([digit * column, 0, 0, 0]))
+            };
+            vectorised!(simd, listing.fill(simd, spare, &rows, head_columns, job.lattice, targets.len()))?;
             Ok((rows, &*listing))
         };
         let listings: Vec<_> = row_sets.iter().zip(listings).map(list).collect::<Result<_, Error>>()?;
@@ -71,6 +91,8 @@ impl Lanes {
         let slice = |(mut head, placements): (Head, Vec<Diagonals>)| {
             cancel.check()?;
             head.planes = vectorised!(simd, slice(simd, &placements, &places, job.n, &mut planes));
+            let per_slab = if tuning.is_sparse { SLAB } else { QUADS };
+            head.first_targets = head.labels.iter().step_by(per_slab).map(|label| label.target).collect();
             Ok(head)
         };
         let mut heads: Vec<Head> =
@@ -88,7 +110,8 @@ impl Lanes {
 
     /// Whether they have all that a job needs, and not much more.
     pub fn serve(&self, job: &Job, row_sets: &[Packed], tuning: SweepTuning) -> bool {
-        (self.tuning == tuning || job.bases.len() <= (2 * self.bases).max(64))
+        (SweepTuning { parts: tuning.parts, ..self.tuning } == tuning
+            || job.bases.len() <= (2 * self.bases).max(64))
             && self.row_sets.len() <= row_sets.len() + 5
             && row_sets.iter().all(|row_set| self.row_sets.contains(row_set))
             && self.targets == job.lattice.targets()
@@ -116,7 +139,7 @@ fn head_first<'a>(row_set: Packed, all: &[Packed], rows: &'a [Row], depth: usize
 fn by_head(
     listings: &[(Vec<&Row>, &Listing)],
     targets: usize,
-    SweepTuning { depth, is_sparse }: SweepTuning,
+    SweepTuning { depth, is_sparse, .. }: SweepTuning,
 ) -> Vec<(Head, Vec<Diagonals>)> {
     let mut heads: Vec<(Head, Vec<Diagonals>)> = vec![];
     let mut numbers = FxHashMap::default();
@@ -127,9 +150,8 @@ fn by_head(
             let label = Label { target: target as u16, row_set: row_set as u16 };
             let list = listing.of_set(target);
             let mut diagonals = &listing.diagonals[list.clone()];
-            let head_columns = |code: &Code| code.columns() & ((1 << (4 * depth)) - 1);
-            for group in listing.codes[list].chunk_by(|a, b| head_columns(a) == head_columns(b)) {
-                let columns = head_columns(&group[0]);
+            for group in listing.codes[list].chunk_by(|a, b| a.field(0) == b.field(0)) {
+                let columns = group[0].field(0);
                 let head_of = || {
                     let queen = |row: usize| rows[row].diagonals(columns >> (4 * row) & 15);
                     let queens = [depth.saturating_sub(1), depth]

@@ -1,6 +1,6 @@
 //! Listing a quarter's placements in all of a lattice's targets at once.
 
-use super::probes::Code;
+use super::code::{Code, WIDEST};
 use crate::Error;
 use crate::error::grow;
 use crate::method::colour::lattice::Lattice;
@@ -27,13 +27,15 @@ impl Listing {
         self.starts[set] as usize..self.starts[set + 1] as usize
     }
 
-    /// Becomes that of the first `reach` targets. `spare` is room to work in.
+    /// Becomes that of the first `reach` targets. `codes` says by row and column what a queen adds to a code,
+    /// and `spare` is room to work in.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &mut self,
         simd: S,
         spare: &mut Self,
         rows: &[&Row],
+        codes: impl Fn(usize) -> [Code; WIDEST],
         lattice: &Lattice,
         reach: usize,
     ) -> Result<(), Error> {
@@ -44,7 +46,7 @@ impl Listing {
         self.starts.splice(.., [0, 1]);
         for (place, row) in rows.iter().enumerate().rev() {
             std::mem::swap(self, spare);
-            self.add_row(simd, spare, place, row, lattice, reach)?;
+            self.add_row(simd, spare, rows.len() - place, (row, &codes(place)), lattice, reach)?;
         }
         Ok(())
     }
@@ -58,12 +60,11 @@ impl Listing {
         &mut self,
         simd: S,
         parents: &Self,
-        place: usize,
-        row: &Row,
+        size: usize,
+        (row, queens): (&Row, &[Code; WIDEST]),
         lattice: &Lattice,
         reach: usize,
     ) -> Result<(), Error> {
-        let size = lattice.size() - place;
         let elements = S::BYTES / size_of::<Diagonals>();
         let mut len = 0;
         self.starts.splice(.., [0]);
@@ -78,12 +79,12 @@ impl Listing {
             {
                 let Range { start: mut first, end } = parents.of_set(link.parent as usize);
                 let queen = simd.load(&[row.diagonals(link.column.into()); STRIDE]);
-                let code = simd.load(&[Code::QUEENS[place][usize::from(link.column) % 16]; STRIDE]);
+                let code = simd.load(&[queens[usize::from(link.column) % WIDEST]; STRIDE]);
                 loop {
                     let placements = simd.load(&from_diagonals[first..]);
                     let spared = simd.disjoint_u64(placements, queen)
                         & ((1u32 << (end - first).min(elements)) - 1) as u8;
-                    let coded = simd.or(simd.load(&from_codes[first..]), code);
+                    let coded = simd.saturating_add_u16(simd.load(&from_codes[first..]), code);
                     simd.store(simd.pack_u64(simd.or(placements, queen), spared), &mut diagonals[len..]);
                     simd.store(simd.pack_u64(coded, spared), &mut codes[len..]);
                     len += spared.count_ones() as usize;

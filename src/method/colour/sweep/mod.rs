@@ -1,8 +1,9 @@
 //! The sweep, for small tables. It tests pairs of whole quarters, 512 at a step.
 //!
-//! `lanes` holds the second quarters and `probes` the first, both from a `listing`. `fill` makes them meet through `slots`, and `dense` or
-//! `sparse` takes the hits to a `table`. `join` multiplies two tables.
+//! `lanes` holds the second quarters and `probes` the first, both from a `listing`. `fill` makes them meet through
+//! the `slots` that a probe's `code` names, and `dense` or `sparse` takes the hits to a `table`. `join` multiplies two tables.
 
+mod code;
 mod dense;
 mod fill;
 mod join;
@@ -19,8 +20,8 @@ use super::tuning::SweepTuning;
 use crate::Error;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
+pub use code::{Coding, LONGEST_PART, MOST_PARTS, MOST_ROWS};
 use fill::Filler;
-pub use fill::MOST_ROWS;
 use join::{Factor, Joiner};
 use lanes::Lanes;
 pub use lanes::SLAB;
@@ -74,7 +75,10 @@ impl<S: Simd> Sweep<S> {
             };
             let lanes = self.lanes[own].insert(lanes);
             self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
-            self.list_seeds(own, job)?;
+            let coding =
+                Coding { rows: job.first_rows.len(), parts: tunings[own].parts, width: job.n.div_ceil(2) };
+            self.list_seeds(own, job, coding)?;
+            self.filler.begin(job, coding);
             let lanes = self.lanes[own].as_ref().expect("just made");
             pace.part(own as f64 / 2.0, 0.5, |pace| {
                 self.filler.fill(self.simd, job, &self.listings[0], lanes, &mut self.tables[own], pace)
@@ -101,7 +105,7 @@ impl<S: Simd> Sweep<S> {
         Ok(sum)
     }
 
-    fn list_seeds(&mut self, own: usize, job: &Job) -> Result<(), Error> {
+    fn list_seeds(&mut self, own: usize, job: &Job, coding: Coding) -> Result<(), Error> {
         let bases = || job.bases.iter().map(|base| base.columns);
         let kept = self.bases[own]
             .take()
@@ -109,6 +113,9 @@ impl<S: Simd> Sweep<S> {
         let lattice = self.bases[own].insert(kept.unwrap_or_else(|| Lattice::new(bases().collect())));
         let [seeds, spare] = self.listings.first_chunk_mut().expect("there are two at least");
         let rows: Vec<_> = job.first_rows.iter().collect();
-        vectorised!(self.simd, seeds.fill(self.simd, spare, &rows, lattice, job.bases.len()))
+        vectorised!(
+            self.simd,
+            seeds.fill(self.simd, spare, &rows, |row| coding.queens(row), lattice, job.bases.len())
+        )
     }
 }

@@ -1,5 +1,7 @@
 //! The sweep's probes: the seeds of a band in order of base, and the filter that thins them for a head.
 
+use super::BAND;
+use super::code::Code;
 use super::listing::Listing;
 use crate::Error;
 use crate::error::grow;
@@ -10,71 +12,17 @@ use std::ops::Range;
 /// The filter takes this many probes a step.
 const STRIDE: usize = 16;
 
-/// A placement's columns, in the form of its slots, and a probe's base. The codes of its queens add up to it by OR.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(8))]
-pub struct Code {
-    /// Where the slots of its first pairs of rows start among their pair's, in units of eight bytes, which an x86 address scales for free.
-    starts: [u16; Code::PAIRS - 1],
-    /// The columns of its last pair.
-    last: u8,
-    base: u8,
-}
-
-impl Code {
-    pub const PAIRS: usize = 4;
-
-    /// By row and column.
-    pub const QUEENS: [[Self; 16]; 2 * Self::PAIRS] = {
-        let mut codes = [[Self { starts: [0; _], last: 0, base: 0 }; 16]; _];
-        let mut square = 0;
-        while square < 16 * 2 * Self::PAIRS {
-            let row = square / 16;
-            let column = square % 16;
-            let slot = Self::slot(0, if row % 2 == 0 { [column, 0] } else { [0, column] });
-            if row / 2 < Self::PAIRS - 1 {
-                codes[row][column].starts[row / 2] = 8 * slot as u16;
-            } else {
-                codes[row][column].last = slot as u8;
-            }
-            square += 1;
-        }
-        codes
-    };
-
-    /// Four bits for each of the first two rows.
-    #[inline(always)]
-    pub fn columns(&self) -> usize {
-        usize::from(self.starts[0] / 8)
-    }
-
-    /// Most boards use only some of the columns. The gap between pairs lets their slots fall in different sets of the cache.
-    pub const fn slot(pair: usize, columns: [usize; 2]) -> usize {
-        (256 + 5) * pair + 16 * columns[1] + columns[0]
-    }
-
-    /// In bytes.
-    #[inline(always)]
-    pub fn start(&self, pair: usize) -> usize {
-        let within =
-            self.starts.get(pair).map_or(64 * usize::from(self.last), |&start| 8 * usize::from(start));
-        64 * Self::slot(pair, [0, 0]) + within
-    }
-
-    #[inline(always)]
-    pub fn base(&self) -> usize {
-        self.base.into()
-    }
-}
-
+/// The probes are followed by the recipes of their slots, which a head thins in the same way.
 #[derive(Default)]
 pub struct Probes {
     diagonals: Vec<Diagonals>,
     codes: Vec<Code>,
-    /// Those two lists have stale entries from here on.
+    /// Where the recipes start, and where the stale entries do.
+    probes: usize,
     len: usize,
-    /// By base, where its probes end.
-    pub ends: Vec<u32>,
+    pub bases: usize,
+    /// By base, where its probes start. Those after the last base have none.
+    pub bounds: Vec<u32>,
     /// For each step of the filter, the probes kept before it, and a bit for each that it kept.
     marks: Vec<[u32; 2]>,
 }
@@ -82,16 +30,21 @@ pub struct Probes {
 impl Probes {
     /// Becomes those of some of a listing's sets.
     #[inline(always)]
-    pub fn take(&mut self, listing: &Listing, bases: Range<usize>) {
+    pub fn take(&mut self, listing: &Listing, bases: Range<usize>, recipes: &[(Diagonals, Code)]) {
         self.diagonals.clear();
         self.codes.clear();
-        self.ends.clear();
+        self.bases = bases.len();
+        self.bounds.splice(.., [0]);
         for (base, set) in bases.enumerate() {
             let list = listing.of_set(set);
             self.diagonals.extend(&listing.diagonals[list.clone()]);
-            self.codes.extend(listing.codes[list].iter().map(|&code| Code { base: base as u8, ..code }));
-            self.ends.push(self.codes.len() as u32);
+            self.codes.extend(listing.codes[list].iter().map(|&code| code.with_base(base)));
+            self.bounds.push(self.codes.len() as u32);
         }
+        self.probes = self.codes.len();
+        self.bounds.resize(BAND + 1, self.probes as u32);
+        self.diagonals.extend(recipes.iter().map(|recipe| recipe.0));
+        self.codes.extend(recipes.iter().map(|recipe| recipe.1));
         self.len = self.codes.len();
     }
 
@@ -103,11 +56,15 @@ impl Probes {
     }
 
     pub fn codes(&self) -> &[Code] {
-        &self.codes[..self.len]
+        &self.codes[..self.probes]
+    }
+
+    pub fn recipes(&self) -> &[Code] {
+        &self.codes[self.probes..self.len]
     }
 
     /// Becomes the probes of `all` that spare `queens`. Their diagonals are only copied if `DEEPER`,
-    /// and `ends` is left to `find_ends`.
+    /// and `bounds` is left to `find_bounds`.
     ///
     /// ```text
     /// for probe in all: if probe.diagonals & queens == 0: push(probe)
@@ -144,18 +101,19 @@ impl Probes {
             *mark = [kept as u32, bits];
             kept += bits.count_ones() as usize;
         }
+        self.probes = self.kept_before(all.probes as u32) as usize;
         self.len = self.kept_before(all.len as u32) as usize;
     }
 
-    /// Sets `ends`, after filtering `all`.
+    /// Sets `bounds`, after filtering `all`.
     #[inline(always)]
-    pub fn find_ends(&mut self, all: &Self) {
-        let mut ends = std::mem::take(&mut self.ends);
-        ends.resize(all.ends.len(), 0);
-        for (kept_end, &end) in ends.iter_mut().zip(&all.ends) {
-            *kept_end = self.kept_before(end);
-        }
-        self.ends = ends;
+    pub fn find_bounds(&mut self, all: &Self) {
+        self.bases = all.bases;
+        let mut bounds = std::mem::take(&mut self.bounds);
+        bounds.clear();
+        bounds.extend(all.bounds[..self.bases].iter().map(|&bound| self.kept_before(bound)));
+        bounds.resize(BAND + 1, self.probes as u32);
+        self.bounds = bounds;
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Where hits are rare: finding the words of lanes that have any, and adding those hits one by one.
 
+use super::code::Code;
 use super::lanes::SLAB;
-use super::probes::Code;
 use super::slots::Filled;
 use crate::simd::Simd;
 
@@ -35,10 +35,10 @@ impl Sparse {
     ///
     /// ```text
     /// for probe in codes:
-    ///     for lane in slot[probe's rows 0, 1] & slot[rows 2, 3] & ...: counts[lines[lane] + probe.base] += 1
+    ///     for lane in slot[probe's first part] & slot[second part] & ...: counts[lines[lane] + probe.base] += 1
     /// ```
     #[inline(always)]
-    pub fn add<S: Simd, const PAIRS: usize, const WIDTH: usize>(
+    pub fn add<S: Simd, const PARTS: usize, const WIDTH: usize>(
         &mut self,
         simd: S,
         slots: Filled,
@@ -47,13 +47,13 @@ impl Sparse {
         counts: &mut [u8],
     ) {
         for codes in codes.chunks(STRETCH) {
-            let mut len = self.find_words::<S, PAIRS, WIDTH>(simd, slots, codes);
+            let mut len = self.find_words::<S, PARTS, WIDTH>(simd, slots, codes);
             for ((&found, left), origin) in
                 self.found[..len].iter().zip(&mut self.left).zip(&mut self.origins)
             {
-                let code = &codes[usize::from(found) / WORDS];
+                let code = codes[usize::from(found) / WORDS];
                 let word = usize::from(found) % WORDS;
-                *left = slots.spared_word::<PAIRS>(code, word);
+                *left = slots.spared_word::<PARTS>(code, word);
                 *origin = (code.base() * SLAB + 64 * word) as u64;
             }
             while len > 0 {
@@ -64,7 +64,7 @@ impl Sparse {
     }
 
     #[inline(always)]
-    fn find_words<S: Simd, const PAIRS: usize, const WIDTH: usize>(
+    fn find_words<S: Simd, const PARTS: usize, const WIDTH: usize>(
         &mut self,
         simd: S,
         slots: Filled,
@@ -72,10 +72,10 @@ impl Sparse {
     ) -> usize {
         let steps = codes.len().div_ceil(STEP);
         self.misses.as_chunks_mut::<STEP>().0[steps - 1] = [u8::MAX; STEP];
-        for (code, misses) in codes.iter().zip(&mut self.misses) {
+        for (&code, misses) in codes.iter().zip(&mut self.misses) {
             let mut mask = u8::MAX.unbounded_shl((WIDTH.max(S::BYTES) / 8) as u32);
             for part in 0..WIDTH.div_ceil(S::BYTES) {
-                let spared = slots.spared::<S, PAIRS>(simd, code, part);
+                let spared = slots.spared::<S, PARTS>(simd, code, part);
                 mask |= simd.disjoint_u64(spared, spared) << (part * S::BYTES / 8);
             }
             *misses = mask;

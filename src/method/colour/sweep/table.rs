@@ -1,10 +1,10 @@
 //! The sweep's tables of bytes, and the transposition that fills them.
 
-use super::dense::Hits;
-use super::lanes::{Label, QUADS};
+use super::dense::{Hits, TILE};
+use super::lanes::Label;
 use crate::Error;
 use crate::method::colour::aligned::Aligned;
-use crate::simd::Simd;
+use crate::simd::{Simd, unrolled};
 
 /// A count that reaches this stays there, and is counted again by other means.
 pub const SATURATED: u8 = u8::MAX;
@@ -60,37 +60,35 @@ impl Table {
         }
         (&mut self.counts[first..], starts)
     }
+}
 
-    /// Adds the hits of a slab for the bases from `first` on.
-    ///
-    /// ```text
-    /// for (quad, label) in labels: for base in bases: counts[label][first + base] += hits[base][quad]
-    /// ```
-    #[inline(always)]
-    pub fn fold<S: Simd>(&mut self, simd: S, hits: &Hits<S>, first: usize, labels: &[Label]) {
-        debug_assert!(first + hits.bases <= self.width);
-        let (counts, starts) = self.lines::<QUADS>(first, labels);
-        for (quad, starts) in (0..labels.len()).step_by(16).zip(starts.as_chunks::<16>().0) {
-            let (piece, hits) = hits.of_quads(quad);
-            for (tile, hits) in hits.chunks_exact(S::BYTES).enumerate() {
-                let pieces: &[[u8; 16]] = bytemuck::cast_slice(hits);
-                let counts = &mut counts[tile * S::BYTES..];
-                let last_start = counts.len().checked_sub(S::BYTES).expect("the tile is in the table");
-                transpose(
-                    simd,
-                    #[inline(always)]
-                    |base| pieces[base * S::BYTES / 16 + piece],
-                    #[inline(always)]
-                    |line, more| {
-                        let start = starts[line] as usize;
-                        assert!(start <= last_start);
-                        simd.store(
-                            simd.saturating_add_u8(simd.load(&counts[start..]), more),
-                            &mut counts[start..],
-                        );
-                    },
-                );
-            }
+/// Adds the hits of a tile's first `bases` to the lines of a slab's quads. The counts begin with the tile's.
+///
+/// ```text
+/// for (quad, line) in lines: for base in 0..bases: counts[line + base] += hits[base][quad]
+/// ```
+#[inline(always)]
+pub fn fold<S: Simd>(simd: S, hits: &Hits<S>, bases: usize, lines: &[[u32; 16]], counts: &mut [u8]) {
+    for first in (0..TILE.min(bases)).step_by(S::BYTES) {
+        let counts = &mut counts[first..];
+        let last_start = counts.len().checked_sub(S::BYTES).expect("the tile is in the table");
+        for (sixteen, starts) in lines.iter().enumerate() {
+            let (piece, hits) = hits.of_quads(16 * sixteen);
+            let pieces: &[[u8; 16]] = bytemuck::cast_slice(&hits[first..][..S::BYTES]);
+            transpose(
+                simd,
+                #[inline(always)]
+                |base| pieces[base * S::BYTES / 16 + piece],
+                #[inline(always)]
+                |line, more| {
+                    let start = starts[line] as usize;
+                    assert!(start <= last_start);
+                    simd.store(
+                        simd.saturating_add_u8(simd.load(&counts[start..]), more),
+                        &mut counts[start..],
+                    );
+                },
+            );
         }
     }
 }
@@ -101,21 +99,23 @@ impl Table {
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, line: impl Fn(usize) -> [u8; 16], mut take: impl FnMut(usize, S::Vector)) {
     let mut halves = [[simd.zero(); 8]; 2];
-    let [lows, highs] = &mut halves;
-    for (first, (low, high)) in lows.iter_mut().zip(highs).enumerate() {
-        let mut vectors = [simd.zero(); 2];
-        for (which, vector) in vectors.iter_mut().enumerate() {
-            let mut pieces = [[0; 16]; 4];
-            for (index, piece) in pieces[..S::BYTES / 16].iter_mut().enumerate() {
-                *piece = line(2 * first + which + 16 * index);
-            }
-            *vector = simd.join_pieces(pieces);
-        }
-        [*low, *high] = simd.interleave_u8(vectors[0], vectors[1]);
-    }
+    unrolled!(first in [0, 1, 2, 3, 4, 5, 6, 7] {
+        [halves[0][first], halves[1][first]] =
+            simd.interleave_u8(gather(simd, &line, 2 * first), gather(simd, &line, 2 * first + 1));
+    });
     for (half, &vectors) in halves.iter().enumerate() {
         for (index, &vector) in simd.transpose_u16(vectors).iter().enumerate() {
             take(8 * half + index, vector);
         }
     }
+}
+
+/// Every sixteenth line from `first` on.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, line: &impl Fn(usize) -> [u8; 16], first: usize) -> S::Vector {
+    let mut pieces = [[0; 16]; 4];
+    for (index, piece) in pieces[..S::BYTES / 16].iter_mut().enumerate() {
+        *piece = line(first + 16 * index);
+    }
+    simd.join_pieces(pieces)
 }
