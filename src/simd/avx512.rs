@@ -78,7 +78,7 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn prefetch<T>(self, address: *const T) {
         // SAFETY: every x86-64 has the instruction, and it never faults.
-        unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
+        unsafe { _mm_prefetch(address.cast(), _MM_HINT_T0) }
     }
 }
 

@@ -4,6 +4,9 @@ use super::quarter::Packed;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
+/// The links whose lists take about as long to filter as one takes to come from memory.
+const AHEAD: usize = 1;
+
 /// A way to reach a set of columns: from a set that lacks one of them.
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -15,7 +18,14 @@ pub struct Link {
 #[derive(Clone, Copy, Default)]
 pub struct Finish {
     pub target: u32,
+    /// In rising order, each times [`Finish::SCALE`].
     pub columns: [u8; 2],
+    pub distance: u8,
+}
+
+impl Finish {
+    /// An x86 address can scale by eight more for free, which reaches a vector of any width.
+    pub const SCALE: usize = 8;
 }
 
 /// The sets of one size, in the order in which the targets first need them.
@@ -83,7 +93,9 @@ impl Lattice {
         for target in 0..self.targets().len() {
             for (below, last) in self.links(size, target).iter().enumerate() {
                 for link in &self.links(size - 1, last.parent as usize)[..below] {
-                    let finish = Finish { target: target as u32, columns: [link.column, last.column] };
+                    let columns = [link.column, last.column].map(|column| column * Finish::SCALE as u8);
+                    let finish =
+                        Finish { target: target as u32, columns, distance: last.column - link.column };
                     visit(link.parent as usize, finish);
                 }
             }
@@ -125,11 +137,26 @@ impl Lattice {
         &self.levels[size].links[set * size..][..size]
     }
 
-    /// The ways from a set that lacks two columns to one of the first `reach` targets.
+    /// The ways from a set that lacks two columns to one of the first `reach` targets, and the columns that they take.
     #[inline(always)]
-    pub fn finishes(&self, set: usize, reach: usize) -> &[Finish] {
+    pub fn finishes(&self, set: usize, reach: usize) -> (&[Finish], Packed) {
         let Finishes { all, starts } = self.finishes.get_or_init(|| self.sort_finishes());
         let all = &all[starts[set] as usize..starts[set + 1] as usize];
-        &all[..all.partition_point(|finish| (finish.target as usize) < reach)]
+        // A binary search would wait for memory at each step.
+        let (mut len, mut columns) = (0, 0);
+        for finish in all {
+            let is_reached = u32::from(finish.target < reach as u32);
+            len += is_reached;
+            columns |=
+                finish.columns.iter().fold(0, |both, &at| both | is_reached << (at / Finish::SCALE as u8));
+        }
+        (&all[..len as usize], Packed(columns))
+    }
+
+    /// Each link of a set, with one that comes soon after it when the sets are taken in order.
+    #[inline(always)]
+    pub fn links_and_ahead(&self, size: usize, set: usize) -> impl Iterator<Item = [Link; 2]> {
+        let links = &self.levels[size].links[set * size..];
+        (0..size).map(move |link| [links[link], links[(link + AHEAD).min(links.len() - 1)]])
     }
 }

@@ -1,6 +1,7 @@
 //! Slabs: placements turned on their side, so that each is one bit of a vector.
 //!
-//! A slab holds as many placements for each byte of a vector as the instruction set counts at once.
+//! A slab holds as many placements for each byte of a vector as the instruction set counts at once. Those
+//! that get the same bit of their bytes are a *group*.
 
 use super::quarter::{Diagonals, Row};
 use crate::simd::Simd;
@@ -32,17 +33,16 @@ impl<S: Simd> Planes<S> {
         Self([simd.zero(); _])
     }
 
-    /// Transposes a slab of a board of size `n`.
+    /// Transposes a slab of a board of size `n`. It may lack its last groups, whose bits then leave nothing free.
     ///
     /// ```text
     /// for d in 0..2 * n: for i in 0..slab_len: planes[d].bit(place of i) = !slab[i].bit(d)
     /// ```
     #[inline(always)]
     pub fn slice(&mut self, simd: S, slab: &[Diagonals], n: usize) {
-        debug_assert_eq!(slab.len(), slab_len::<S>());
+        debug_assert!(slab.len().is_multiple_of(S::BYTES) && (1..=slab_len::<S>()).contains(&slab.len()));
         // First the bytes: vector 8 b + g gets byte b of each placement of group g.
-        for group in 0..S::COUNTED_BITS {
-            let placements = &slab[group * S::BYTES..][..S::BYTES];
+        for (group, placements) in (0..S::COUNTED_BITS).zip(slab.chunks_exact(S::BYTES)) {
             let mut vectors = [simd.zero(); 8];
             for (index, vector) in vectors.iter_mut().enumerate() {
                 *vector = simd.load(&placements[index * S::BYTES / 8..]);
@@ -55,8 +55,8 @@ impl<S: Simd> Planes<S> {
                 self.0[8 * byte + group] = vectors[index];
             }
         }
-        // Then the bits, among the vectors of each byte. Groups that a slab lacks are zeros, which the compiler drops.
-        let counted = simd.load(&[u8::MAX >> (8 - S::COUNTED_BITS); 64]);
+        // Then the bits, among the vectors of each byte. Groups that no slab has are zeros, which the compiler drops.
+        let counted = simd.load(&[u8::MAX >> (8 - slab.len() / S::BYTES); 64]);
         for planes in self.0[..64].as_chunks_mut::<8>().0.iter_mut().take(n.div_ceil(4)) {
             let mut bits = [simd.zero(); 8];
             bits[..S::COUNTED_BITS].copy_from_slice(&planes[..S::COUNTED_BITS]);

@@ -1,8 +1,7 @@
 //! Several bases in one slab: each has 16-bit words of its own, and so is counted apart.
 
 use crate::Error;
-use crate::error::grow;
-use crate::method::colour::planes::slab_len;
+use crate::method::colour::aligned::Aligned;
 use crate::method::colour::quarter::Diagonals;
 use crate::simd::{Simd, vectorised};
 
@@ -37,33 +36,25 @@ impl Tags {
 }
 
 /// Sorts the placements of several bases into slabs.
-pub struct Dealer<S: Simd> {
+#[derive(Default)]
+pub struct Dealer {
     /// All padding between uses.
-    slabs: Vec<Diagonals>,
-    /// For each placement, how many of each base's came before it.
-    counts: Vec<S::Vector>,
-    /// By base, a vector with 1 in that word.
-    ones: [S::Vector; Tags::MOST],
+    slabs: Aligned<Diagonals>,
 }
 
-impl<S: Simd> Dealer<S> {
+impl Dealer {
     /// The most placements that can be dealt at once.
     pub const MOST: usize = 4096;
 
-    pub fn new(simd: S) -> Self {
-        let one = |base: usize| simd.load(&std::array::from_fn::<u16, 32, _>(|word| (word == base).into()));
-        Self { slabs: vec![], counts: vec![simd.zero(); 64], ones: std::array::from_fn(one) }
-    }
-
-    /// Gives `count` whole slabs of the placements, in which place `i` belongs to base `i % bases`.
+    /// Gives `count` the placements with padding between them, so that place `i` belongs to base `i % bases`.
+    /// They make whole groups.
     ///
     /// ```text
     /// for placement in placements:
-    ///     base = placement.tag
-    ///     slabs[dealt[base] * bases + base] = placement
-    ///     dealt[base] += 1
+    ///     slabs[next[placement.tag]] = placement
+    ///     next[placement.tag] += bases
     /// ```
-    pub fn deal(
+    pub fn deal<S: Simd>(
         &mut self,
         simd: S,
         tags: Tags,
@@ -71,39 +62,38 @@ impl<S: Simd> Dealer<S> {
         count: impl FnOnce(&[Diagonals]),
     ) -> Result<(), Error> {
         debug_assert!((2..=words::<S>()).contains(&tags.bases) && placements.len() <= Self::MOST);
-        grow(
-            &mut self.slabs,
-            (placements.len() * tags.bases).next_multiple_of(slab_len::<S>()),
-            Diagonals::ALL,
-        )?;
-        let deepest = vectorised!(simd, {
+        let most = placements.len() * tags.bases + S::BYTES;
+        if most > self.slabs.len() {
+            self.slabs.reset(2 * most)?;
+            self.slabs.fill(Diagonals::ALL);
+        }
+        let len = vectorised!(simd, {
             let bits = tags.bases.ilog2();
-            let base_of = |placement: &Diagonals| (placement.0 >> (64 - bits)) as usize % words::<S>();
             let slabs = &mut self.slabs[..];
-            let counts = &mut self.counts[..];
-            let ones = &self.ones;
-            // Counters in memory would make each placement wait for the one before.
-            let mut dealt = simd.zero();
-            for placements in placements.chunks(counts.len()) {
-                for (placement, counts) in placements.iter().zip(&mut *counts) {
-                    *counts = dealt;
-                    dealt = simd.saturating_add_u16(dealt, ones[base_of(placement)]);
-                }
-                for (placement, counts) in placements.iter().zip(&*counts) {
-                    let base = base_of(placement);
-                    let before = bytemuck::bytes_of(counts).as_chunks().0[base];
-                    slabs[(usize::from(u16::from_ne_bytes(before)) << bits) + base] = *placement;
-                }
+            let mut next: [u32; Tags::MOST] = std::array::from_fn(|base| base as u32);
+            let mut take = |placement: Diagonals| {
+                let next = &mut next[(placement.0 >> (64 - bits)) as usize % Tags::MOST];
+                std::mem::replace(next, *next + tags.bases as u32) as usize
+            };
+            // Neighbours often have one base, and would wait for each other. The loads come before the stores: some
+            // CPUs hold a load back until they know where every earlier store goes.
+            let quarter = placements.len() / 4;
+            let [a, b, c, d] = [0, 1, 2, 3].map(|part| &placements[part * quarter..][..quarter]);
+            for index in 0..quarter {
+                let [a, b, c, d] = [a[index], b[index], c[index], d[index]];
+                let places = [take(a), take(b), take(c), take(d)];
+                [slabs[places[0]], slabs[places[1]], slabs[places[2]], slabs[places[3]]] = [a, b, c, d];
             }
-            bytemuck::bytes_of(&dealt)
-                .as_chunks()
-                .0
-                .iter()
-                .fold(0, |most, &dealt| most.max(u16::from_ne_bytes(dealt)))
+            placements[4 * quarter..].iter().for_each(|&placement| slabs[take(placement)] = placement);
+            let last = next.iter().zip(0..).fold(0, |last, (&next, base)| last.max(next - base));
+            (last as usize).next_multiple_of(S::BYTES)
         });
-        let slabs = &mut self.slabs[..(usize::from(deepest) * tags.bases).next_multiple_of(slab_len::<S>())];
-        count(slabs);
-        vectorised!(simd, slabs.fill(Diagonals::ALL));
+        count(&self.slabs[..len]);
+        vectorised!(simd, {
+            for vector in self.slabs[..len].chunks_exact_mut(S::BYTES / size_of::<Diagonals>()) {
+                simd.store(simd.load(&[Diagonals::ALL; 8]), vector);
+            }
+        });
         Ok(())
     }
 }

@@ -4,12 +4,12 @@ use super::counters::Counters;
 use super::course::{Band, Course};
 use super::deal::{Dealer, Tags};
 use super::filter::Level;
-use super::finish::Finisher;
+use super::finish::{Finisher, Ways};
 use super::prune::{FEWEST_ROWS, Tally, prune};
 use super::table::{Peak, SATURATED};
 use super::tree::Node;
 use crate::method::colour::job::Job;
-use crate::method::colour::planes::{Planes, slab_len};
+use crate::method::colour::planes::Planes;
 use crate::method::colour::quarter::{Diagonals, Packed};
 use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
@@ -22,12 +22,19 @@ pub struct Filler<S: Simd> {
     seeds: Vec<Diagonals>,
     /// By the number of queens in the second quarter.
     levels: Vec<Level>,
+    /// By branch, the list of one set of columns that lacks two.
+    last_lists: Vec<Level>,
     /// The most placements that a level has held in this pass.
     longest: usize,
     /// By size and set, the columns that may follow it: for this band, if its job looks ahead.
     onward: Vec<Vec<Packed>>,
     planes: Box<Planes<S>>,
-    dealer: Dealer<S>,
+    ender: Ender<S>,
+}
+
+/// What takes a list that has two rows left to the counters.
+struct Ender<S: Simd> {
+    dealer: Dealer,
     finisher: Finisher<S>,
     counters: Counters,
 }
@@ -38,12 +45,15 @@ impl<S: Simd> Filler<S> {
             simd,
             seeds: vec![],
             levels: (0..Packed::CAPACITY / 2).map(|_| Level::default()).collect(),
+            last_lists: vec![],
             longest: 0,
             onward: vec![],
             planes: Box::new(Planes::new(simd)),
-            dealer: Dealer::new(simd),
-            finisher: Finisher::new(simd),
-            counters: Counters::default(),
+            ender: Ender {
+                dealer: Dealer::default(),
+                finisher: Finisher::new(simd),
+                counters: Counters::default(),
+            },
         }
     }
 
@@ -63,7 +73,7 @@ impl<S: Simd> Filler<S> {
             rows.fill(SATURATED);
             return recount(job, band, rows, cancel);
         };
-        self.counters.reset::<S>(tags.bases, band.reach, row_sets)?;
+        self.ender.counters.reset::<S>(tags.bases, band.reach, row_sets)?;
         self.onward = if course.tuning.looks_ahead { job.lattice.onward(band.reach) } else { vec![] };
         self.seeds.clear();
         for (index, &base) in band.bases.iter().enumerate() {
@@ -73,7 +83,7 @@ impl<S: Simd> Filler<S> {
         }
         self.grow_in_passes(course, tree, band.reach, cancel)?;
         let most = vectorised!(simd, {
-            self.counters.gather(simd, &course.sources, rows);
+            self.ender.counters.gather(simd, &course.sources, rows);
             rows.iter().fold(0, |most, &count| most.max(count))
         });
         if most == SATURATED {
@@ -122,30 +132,10 @@ impl<S: Simd> Filler<S> {
         let Job { n, lattice, second_rows, .. } = course.job;
         let simd = self.simd;
         if depth + 2 == lattice.size() {
-            self.finisher.begin(lattice.finishes(0, reach), &self.counters);
-            return self.finish(course, node, depth);
+            return self.ender.count(simd, course, &mut self.levels[depth], node, lattice.finishes(0, reach));
         }
         if depth + 3 == lattice.size() {
-            // The last lists are the most, so each is counted as soon as it is made.
-            for set in 0..lattice.sets(depth + 1, reach) {
-                cancel.check()?;
-                vectorised!(simd, self.finisher.begin(lattice.finishes(set, reach), &self.counters));
-                for branch in &node.branches {
-                    let [parents, list] = &mut self.levels[depth..depth + 2] else { unreachable!() };
-                    list.clear();
-                    vectorised!(
-                        simd,
-                        list.add_queen(
-                            simd,
-                            parents,
-                            lattice.links(depth + 1, set),
-                            &second_rows[branch.row]
-                        )
-                    )?;
-                    self.finish(course, &branch.below, depth + 1)?;
-                }
-            }
-            return Ok(());
+            return self.finish(course, node, depth, reach, cancel);
         }
         for branch in &node.branches {
             cancel.check()?;
@@ -156,15 +146,12 @@ impl<S: Simd> Filler<S> {
             let mut tally = Tally::default();
             vectorised!(simd, {
                 for set in 0..lattice.sets(depth + 1, reach) {
-                    children.add_queen(
-                        simd,
-                        parents,
-                        lattice.links(depth + 1, set),
-                        &second_rows[branch.row],
-                    )?;
+                    for links in lattice.links_and_ahead(depth + 1, set) {
+                        children.add_queen(simd, parents, links, &second_rows[branch.row])?;
+                    }
                     if let Some(onward) = onward.filter(|_| tally.should_prune(set)) {
                         tally.seen += children.open_len();
-                        children.thin(slab_len::<S>(), |slabs| {
+                        children.thin(S::BYTES, |slabs| {
                             vectorised!(
                                 simd,
                                 prune(simd, &mut self.planes, slabs, *n, certain.clone(), onward[set])
@@ -184,24 +171,62 @@ impl<S: Simd> Filler<S> {
         Ok(())
     }
 
-    /// Counts the endings of the one list of level `depth`.
-    fn finish(&mut self, course: &Course, node: &Node, depth: usize) -> Result<(), Error> {
+    /// Goes on from a node that has three rows left. The last lists are the most, so each is counted as soon as it is made.
+    fn finish(
+        &mut self,
+        course: &Course,
+        node: &Node,
+        depth: usize,
+        reach: usize,
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let Job { lattice, second_rows, .. } = course.job;
         let simd = self.simd;
-        let list = &mut self.levels[depth];
-        if list.len() == 0 {
-            return Ok(());
+        let parents = &self.levels[depth];
+        self.last_lists.resize_with(self.last_lists.len().max(node.branches.len()), Level::default);
+        let lists = &mut self.last_lists[..node.branches.len()];
+        for set in 0..lattice.sets(depth + 1, reach) {
+            cancel.check()?;
+            lists.iter_mut().for_each(Level::clear);
+            vectorised!(simd, {
+                for links in lattice.links_and_ahead(depth + 1, set) {
+                    for (list, branch) in lists.iter_mut().zip(&node.branches) {
+                        list.add_queen(simd, parents, links, &second_rows[branch.row])?;
+                    }
+                }
+                Ok::<_, Error>(())
+            })?;
+            if lists.iter().any(|list| list.len() > 0) {
+                let ways = vectorised!(simd, lattice.finishes(set, reach));
+                for (list, branch) in lists.iter_mut().zip(&node.branches) {
+                    self.ender.count(simd, course, list, &branch.below, ways)?;
+                }
+            }
         }
-        let Job { n, second_rows, .. } = course.job;
+        Ok(())
+    }
+}
+
+impl<S: Simd> Ender<S> {
+    /// Counts a node's endings in the open list of a level.
+    fn count(
+        &mut self,
+        simd: S,
+        course: &Course,
+        list: &mut Level,
+        node: &Node,
+        ways: Ways,
+    ) -> Result<(), Error> {
+        let mut count = |slabs: &[Diagonals]| {
+            self.finisher.count(simd, slabs, course.job, node, ways, &mut self.counters)
+        };
         if course.tuning.bases > 1 {
             let tags = Tags { bases: course.tuning.bases };
-            for placements in list.padded(1)?.chunks(Dealer::<S>::MOST) {
-                self.dealer.deal(simd, tags, placements, |slabs| {
-                    self.finisher.count(simd, slabs, node, *n, second_rows, &mut self.counters)
-                })?;
+            for placements in list.padded(1)?.chunks(Dealer::MOST) {
+                self.dealer.deal(simd, tags, placements, &mut count)?;
             }
         } else {
-            let slabs = vectorised!(simd, list.padded(slab_len::<S>()))?;
-            self.finisher.count(simd, slabs, node, *n, second_rows, &mut self.counters);
+            count(vectorised!(simd, list.padded(S::BYTES))?);
         }
         Ok(())
     }

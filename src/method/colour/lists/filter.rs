@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::error::grow;
+use crate::method::colour::aligned::Block;
 use crate::method::colour::lattice::Link;
 use crate::method::colour::quarter::{Diagonals, Row};
 use crate::simd::Simd;
@@ -89,40 +90,49 @@ impl Level {
         Ok(())
     }
 
-    /// Adds to the open list each way to reach a set of columns by a queen in `row`.
+    /// Adds to the open list the ways to follow a link with a queen in `row`. Meanwhile it asks for the list
+    /// of the link `ahead`, which is seldom in the cache.
     ///
     /// ```text
-    /// for (parent, column) in links:
-    ///     queen = row.diagonals(column)
-    ///     for placement in parents[parent]:
-    ///         if placement & queen == 0: push(placement | queen)
+    /// queen = row.diagonals(link.column)
+    /// for placement in parents[link.parent]:
+    ///     if placement & queen == 0: push(placement | queen)
     /// ```
     #[inline(always)]
     pub fn add_queen<S: Simd>(
         &mut self,
         simd: S,
         parents: &Self,
-        links: &[Link],
+        [link, ahead]: [Link; 2],
         row: &Row,
     ) -> Result<(), Error> {
-        let elements = S::BYTES / size_of::<Diagonals>();
-        for link in links.iter().filter(|link| row.usable.contains(link.column.into())) {
-            let list = parents.list(link.parent);
-            let queen = row.diagonals(link.column.into());
-            debug_assert!(queen != Diagonals::NONE, "padding must not survive");
-            let queen = simd.load(&[queen; 8]);
-            let mut end = self.end;
-            let all = self.with_room(list.len() * STRIDE)?;
-            for Stretch(placements) in list {
-                let mut parts = [(simd.zero(), 0); STRIDE / 2];
-                for (index, part) in parts.iter_mut().enumerate().take(STRIDE / elements) {
-                    let placements = simd.load(&placements[index * elements..]);
-                    *part = (simd.or(placements, queen), simd.disjoint_u64(placements, queen));
-                }
-                end += append(simd, &parts, &mut all[end..]);
-            }
-            self.end = end;
+        if !row.usable.contains(link.column.into()) {
+            return Ok(());
         }
+        let elements = S::BYTES / size_of::<Diagonals>();
+        let list = parents.list(link.parent);
+        let ahead = parents.starts.get(ahead.parent as usize).map_or(0, |&start| start);
+        let mut ahead = parents.stretches.as_ptr().wrapping_add(ahead).cast::<Block>();
+        let queen = row.diagonals(link.column.into());
+        debug_assert!(queen != Diagonals::NONE, "padding must not survive");
+        let queen = simd.load(&[queen; 8]);
+        let mut end = self.end;
+        let all = self.with_room((list.len() + 1) * STRIDE)?;
+        let last_room = all.len().checked_sub(STRIDE).expect("just made");
+        for Stretch(placements) in list {
+            for _ in 0..size_of::<Stretch>() / size_of::<Block>() {
+                simd.prefetch(ahead);
+                ahead = ahead.wrapping_add(1);
+            }
+            let mut parts = [(simd.zero(), 0); STRIDE / 2];
+            for (index, part) in parts.iter_mut().enumerate().take(STRIDE / elements) {
+                let placements = simd.load(&placements[index * elements..]);
+                *part = (simd.or(placements, queen), simd.disjoint_u64(placements, queen));
+            }
+            assert!(end <= last_room);
+            end += append(simd, &parts, &mut all[end..]);
+        }
+        self.end = end;
         Ok(())
     }
 }

@@ -3,9 +3,10 @@
 use super::counters::Counters;
 use super::deal::words;
 use super::tree::Node;
+use crate::method::colour::job::Job;
 use crate::method::colour::lattice::Finish;
 use crate::method::colour::planes::{Planes, slab_len};
-use crate::method::colour::quarter::{Diagonals, Packed, Row};
+use crate::method::colour::quarter::{Diagonals, Packed};
 use crate::simd::{Simd, vectorised};
 
 /// Slabs that are counted in one pass.
@@ -14,28 +15,20 @@ const DEPTH: usize = 4;
 const ABREAST: usize = 4;
 
 /// For each square of a row, the placements of a slab that leave it free. It is long enough for a
-/// load at any [`Offset`] to need no check.
+/// load at any column of a [`Finish`] to need no check.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Squares([u8; 8 * 256 + 64]);
 
-/// Where a square's vector starts, in units of eight bytes, which an x86 address scales for free.
-type Offset = u8;
-
 impl Squares {
     #[inline(always)]
-    fn get<S: Simd>(&self, simd: S, at: Offset) -> S::Vector {
-        simd.load(&self.0[8 * usize::from(at)..])
+    fn get<S: Simd>(&self, simd: S, column: u8) -> S::Vector {
+        simd.load(&self.0[S::BYTES / Finish::SCALE * usize::from(column)..])
     }
 }
 
-/// A [`Finish`] in the form that the loop takes fastest.
-#[derive(Clone, Copy)]
-struct Way {
-    counters: u32,
-    columns: [Offset; 2],
-    distance: u16,
-}
+/// The ways to finish the lists of one set of columns, and the columns that they take.
+pub type Ways<'a> = (&'a [Finish], Packed);
 
 /// An ending's two rows.
 #[derive(Clone, Copy)]
@@ -45,11 +38,7 @@ struct Pair<'a> {
     distance: u16,
 }
 
-/// The lists of one set of columns after another go through this.
 pub struct Finisher<S: Simd> {
-    ways: Vec<Way>,
-    /// Those that any of the ways uses.
-    columns: Vec<u8>,
     planes: Box<Planes<S>>,
     /// By row and slab.
     squares: Vec<[Squares; DEPTH]>,
@@ -57,42 +46,26 @@ pub struct Finisher<S: Simd> {
 
 impl<S: Simd> Finisher<S> {
     pub fn new(simd: S) -> Self {
-        Self { ways: vec![], columns: vec![], planes: Box::new(Planes::new(simd)), squares: vec![] }
+        Self { planes: Box::new(Planes::new(simd)), squares: vec![] }
     }
 
-    /// Turns to the set of columns that has these finishes.
-    #[inline(always)]
-    pub fn begin(&mut self, finishes: &[Finish], counters: &Counters) {
-        let columns =
-            finishes.iter().fold(0, |all, finish| all | 1 << finish.columns[0] | 1 << finish.columns[1]);
-        self.columns.clear();
-        self.columns.extend(Packed(columns).iter().map(|column| column as u8));
-        let stride = counters.stride() as u32;
-        self.ways.clear();
-        self.ways.extend(finishes.iter().map(|&Finish { target, columns: [a, b] }| Way {
-            counters: target * stride,
-            columns: [a * (S::BYTES / 8) as u8, b * (S::BYTES / 8) as u8],
-            distance: (b - a).into(),
-        }));
-    }
-
-    /// Counts a node's endings on a board of size `n`.
+    /// Counts a node's endings in some whole groups of placements.
     pub fn count(
         &mut self,
         simd: S,
         slabs: &[Diagonals],
+        job: &Job,
         node: &Node,
-        n: usize,
-        rows: &[Row],
+        (ways, columns): Ways,
         counters: &mut Counters,
     ) {
-        debug_assert!(slabs.len().is_multiple_of(slab_len::<S>()));
+        debug_assert!(slabs.len().is_multiple_of(S::BYTES));
         if self.squares.len() < node.last_rows.len() {
             self.squares.resize(node.last_rows.len(), [Squares([0; _]); _]);
         }
         for slabs in slabs.chunks(DEPTH * slab_len::<S>()) {
-            let depth = slabs.len() / slab_len::<S>();
-            vectorised!(simd, self.find_free_squares(simd, slabs, n, rows, &node.last_rows));
+            let depth = slabs.len().div_ceil(slab_len::<S>());
+            vectorised!(simd, self.find_free_squares(simd, slabs, job, &node.last_rows, columns));
             let is_by_word = counters.is_by_word();
             for (group, endings) in node.endings.chunks(ABREAST).enumerate() {
                 let pair = |place: usize| {
@@ -107,7 +80,8 @@ impl<S: Simd> Finisher<S> {
                 count(
                     simd,
                     &std::array::from_fn(pair),
-                    &self.ways,
+                    ways,
+                    counters.stride(),
                     counters.of_row_set(node.first_ending + group * ABREAST),
                 );
             }
@@ -119,16 +93,15 @@ impl<S: Simd> Finisher<S> {
         &mut self,
         simd: S,
         slabs: &[Diagonals],
-        n: usize,
-        rows: &[Row],
+        job: &Job,
         last_rows: &[usize],
+        columns: Packed,
     ) {
-        for (index, slab) in (0..DEPTH).zip(slabs.chunks_exact(slab_len::<S>())) {
-            self.planes.slice(simd, slab, n);
+        for (index, slab) in (0..DEPTH).zip(slabs.chunks(slab_len::<S>())) {
+            self.planes.slice(simd, slab, job.n);
             for (squares, &row) in self.squares.iter_mut().zip(last_rows) {
-                let row = &rows[row];
-                for &column in &self.columns {
-                    let column = usize::from(column) % Packed::CAPACITY;
+                let row = &job.second_rows[row];
+                for column in columns.iter() {
                     simd.store(
                         self.planes.sparing(simd, row, column),
                         &mut squares[index].0[column * S::BYTES..],
@@ -142,7 +115,7 @@ impl<S: Simd> Finisher<S> {
     const COUNTS: [[[Count<S>; DEPTH]; ABREAST]; 2] = [by_endings::<S, false>(), by_endings::<S, true>()];
 }
 
-type Count<S> = fn(S, &[Pair; ABREAST], &[Way], &mut [u16]);
+type Count<S> = fn(S, &[Pair; ABREAST], &[Finish], usize, &mut [u16]);
 
 const fn by_endings<S: Simd, const BY_WORD: bool>() -> [[Count<S>; DEPTH]; ABREAST] {
     [
@@ -172,7 +145,8 @@ const fn by_slabs<S: Simd, const BY_WORD: bool, const ENDINGS: usize>() -> [Coun
 fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>(
     simd: S,
     pairs: &[Pair; ABREAST],
-    ways: &[Way],
+    ways: &[Finish],
+    stride: usize,
     counters: &mut [u16],
 ) {
     const { assert!(2 * S::COUNTED_BITS * SLABS <= u8::MAX as usize) };
@@ -184,7 +158,8 @@ fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>
         for ending in 0..ENDINGS {
             sound[usize::from(pairs[ending].distance) % Packed::CAPACITY][ending] = 0;
         }
-        for &Way { counters: start, columns: [a, b], distance } in ways {
+        for &Finish { target, columns: [a, b], distance } in ways {
+            let start = target as usize * stride;
             debug_assert!(a < b);
             let mut bytes = [simd.zero(); ABREAST];
             for (bytes, pair) in bytes[..ENDINGS].iter_mut().zip(&pairs) {
@@ -198,14 +173,14 @@ fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>
             }
             let sound = &sound[usize::from(distance) % Packed::CAPACITY];
             if BY_WORD {
-                let counters = &mut counters[start as usize..][..ENDINGS * words::<S>()];
+                let counters = &mut counters[start..][..ENDINGS * words::<S>()];
                 for (ending, counter) in counters.chunks_exact_mut(words::<S>()).enumerate() {
                     let hits = simd.and(simd.pair_sums_u8(bytes[ending]), simd.load(&[sound[ending]; 32]));
                     simd.store(simd.saturating_add_u16(simd.load(counter), hits), counter);
                 }
             } else {
                 let counters: &mut [u16; 8] =
-                    counters[start as usize..].first_chunk_mut().expect("counters are padded");
+                    counters[start..].first_chunk_mut().expect("counters are padded");
                 let hits = simd.sums_u8(bytes);
                 let mut sums = *counters;
                 for ending in 0..8 {

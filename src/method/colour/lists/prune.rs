@@ -40,7 +40,7 @@ pub fn prune<'a, S: Simd>(
     rows: impl Iterator<Item = &'a Row> + Clone,
     columns: Packed,
 ) -> usize {
-    debug_assert!(slabs.len().is_multiple_of(slab_len::<S>()) && rows.clone().count() > 0);
+    debug_assert!(slabs.len().is_multiple_of(S::BYTES) && rows.clone().count() > 0);
     let elements = S::BYTES / size_of::<Diagonals>();
     let mut kept = 0;
     let mut listed = [0; Packed::CAPACITY];
@@ -49,7 +49,8 @@ pub fn prune<'a, S: Simd>(
     listed[columns.len()..].fill(columns.0.trailing_zeros() as u8);
     let columns = &listed.as_chunks::<4>().0[..columns.len().div_ceil(4)];
     for start in (0..slabs.len()).step_by(slab_len::<S>()) {
-        planes.slice(simd, &slabs[start..][..slab_len::<S>()], n);
+        let len = slab_len::<S>().min(slabs.len() - start);
+        planes.slice(simd, &slabs[start..][..len], n);
         let all = simd.load(&[u8::MAX; 64]);
         let mut dead = simd.zero();
         for row in rows.clone() {
@@ -62,7 +63,7 @@ pub fn prune<'a, S: Simd>(
             dead = simd.or(dead, simd.and_not(all, spared));
         }
         let dead = simd.interleave_u8(dead, dead);
-        for group in 0..S::COUNTED_BITS {
+        for group in 0..len / S::BYTES {
             let group_start = start + group * S::BYTES;
             let dead =
                 [simd.shift_right_u64(dead[0], group as u32), simd.shift_right_u64(dead[1], group as u32)];
