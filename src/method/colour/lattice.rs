@@ -153,10 +153,11 @@ impl Lattice {
         (&all[..len as usize], Packed(columns))
     }
 
-    /// Each link of a set, with one that comes soon after it when the sets are taken in order.
+    /// Each link of a set, with one that comes soon after it when the first `sets` are taken in order.
     #[inline(always)]
-    pub fn links_and_ahead(&self, size: usize, set: usize) -> impl Iterator<Item = [Link; 2]> {
+    pub fn links_and_ahead(&self, size: usize, set: usize, sets: usize) -> impl Iterator<Item = [Link; 2]> {
         let links = &self.levels[size].links[set * size..];
-        (0..size).map(move |link| [links[link], links[(link + AHEAD).min(links.len() - 1)]])
+        let last = (sets - set) * size - 1;
+        (0..size).map(move |link| [links[link], links[last.min(link + AHEAD)]])
     }
 }

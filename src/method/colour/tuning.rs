@@ -81,7 +81,7 @@ impl Approach {
 impl Way {
     /// Roughly the nanoseconds that a job takes on a machine with 32-byte vectors: infinitely many, if it cannot be done.
     pub fn cost(self, shape: &Shape) -> f64 {
-        let widths = Widths { slab_len: 128.0, vectors: 1.0, most_bases: Tags::most_on(shape.n).min(16) };
+        let widths = Widths { slab_len: 128.0, vectors: 1.0, most_bases: Tags::most_on(shape.n) };
         let model = Model::new(shape, widths);
         let cycles = match self {
             Self::Lists => least(&model.by_lists()),

@@ -18,7 +18,7 @@ pub struct Tags {
 }
 
 impl Tags {
-    const MOST: usize = 32;
+    const MOST: usize = 16;
 
     /// The most bases that a band can have on a board of this size.
     pub fn most<S: Simd>(n: usize) -> usize {
@@ -68,19 +68,19 @@ impl Dealer {
             self.slabs.fill(Diagonals::ALL);
         }
         let len = vectorised!(simd, {
-            let bits = tags.bases.ilog2();
+            // Copies, which the compiler can keep in registers.
+            let (shift, bases) = (64 - tags.bases.ilog2(), tags.bases as u32);
             let slabs = &mut self.slabs[..];
             let mut next: [u32; Tags::MOST] = std::array::from_fn(|base| base as u32);
             let mut take = |placement: Diagonals| {
-                let next = &mut next[(placement.0 >> (64 - bits)) as usize % Tags::MOST];
-                std::mem::replace(next, *next + tags.bases as u32) as usize
+                let next = &mut next[(placement.0 >> shift) as usize % Tags::MOST];
+                std::mem::replace(next, *next + bases) as usize
             };
             // Neighbours often have one base, and would wait for each other. The loads come before the stores: some
             // CPUs hold a load back until they know where every earlier store goes.
             let quarter = placements.len() / 4;
-            let [a, b, c, d] = [0, 1, 2, 3].map(|part| &placements[part * quarter..][..quarter]);
-            for index in 0..quarter {
-                let [a, b, c, d] = [a[index], b[index], c[index], d[index]];
+            let part = |part: usize| &placements[part * quarter..][..quarter];
+            for (((&a, &b), &c), &d) in part(0).iter().zip(part(1)).zip(part(2)).zip(part(3)) {
                 let places = [take(a), take(b), take(c), take(d)];
                 [slabs[places[0]], slabs[places[1]], slabs[places[2]], slabs[places[3]]] = [a, b, c, d];
             }

@@ -145,9 +145,10 @@ impl<S: Simd> Filler<S> {
             let onward = self.onward.get(depth + 1).filter(|_| branch.below.certain.len() >= FEWEST_ROWS);
             let mut tally = Tally::default();
             vectorised!(simd, {
-                for set in 0..lattice.sets(depth + 1, reach) {
-                    for links in lattice.links_and_ahead(depth + 1, set) {
-                        children.add_queen(simd, parents, links, &second_rows[branch.row])?;
+                let sets = lattice.sets(depth + 1, reach);
+for set in 0..sets {
+                    for [link, ahead] in lattice.links_and_ahead(depth + 1, set, sets) {
+                        children.add_queen(simd, parents, link, Some(ahead), &second_rows[branch.row])?;
                     }
                     if let Some(onward) = onward.filter(|_| tally.should_prune(set)) {
                         tally.seen += children.open_len();
@@ -185,13 +186,14 @@ impl<S: Simd> Filler<S> {
         let parents = &self.levels[depth];
         self.last_lists.resize_with(self.last_lists.len().max(node.branches.len()), Level::default);
         let lists = &mut self.last_lists[..node.branches.len()];
-        for set in 0..lattice.sets(depth + 1, reach) {
+        let sets = lattice.sets(depth + 1, reach);
+for set in 0..sets {
             cancel.check()?;
             lists.iter_mut().for_each(Level::clear);
             vectorised!(simd, {
-                for links in lattice.links_and_ahead(depth + 1, set) {
-                    for (list, branch) in lists.iter_mut().zip(&node.branches) {
-                        list.add_queen(simd, parents, links, &second_rows[branch.row])?;
+                for [link, ahead] in lattice.links_and_ahead(depth + 1, set, sets) {
+let mut ahead = Some(ahead);                    for (list, branch) in lists.iter_mut().zip(&node.branches) {
+                        list.add_queen(simd, parents, link, ahead.take(), &second_rows[branch.row])?;
                     }
                 }
                 Ok::<_, Error>(())

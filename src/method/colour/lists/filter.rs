@@ -103,7 +103,8 @@ impl Level {
         &mut self,
         simd: S,
         parents: &Self,
-        [link, ahead]: [Link; 2],
+        link: Link,
+        ahead: Option<Link>,
         row: &Row,
     ) -> Result<(), Error> {
         if !row.usable.contains(link.column.into()) {
@@ -111,18 +112,18 @@ impl Level {
         }
         let elements = S::BYTES / size_of::<Diagonals>();
         let list = parents.list(link.parent);
-        let ahead = parents.starts.get(ahead.parent as usize).map_or(0, |&start| start);
-        let mut ahead = parents.stretches.as_ptr().wrapping_add(ahead).cast::<Block>();
+        let start_of = |link: Link| parents.stretches.as_ptr().wrapping_add(parents.starts[link.parent as usize]);
+        let ahead = ahead.map(|link| start_of(link).cast::<Block>());
         let queen = row.diagonals(link.column.into());
         debug_assert!(queen != Diagonals::NONE, "padding must not survive");
         let queen = simd.load(&[queen; 8]);
         let mut end = self.end;
         let all = self.with_room((list.len() + 1) * STRIDE)?;
         let last_room = all.len().checked_sub(STRIDE).expect("just made");
-        for Stretch(placements) in list {
-            for _ in 0..size_of::<Stretch>() / size_of::<Block>() {
-                simd.prefetch(ahead);
-                ahead = ahead.wrapping_add(1);
+        for (index, Stretch(placements)) in list.iter().enumerate() {
+            if let Some(ahead) = ahead {
+                simd.prefetch(ahead.wrapping_add(2 * index));
+                simd.prefetch(ahead.wrapping_add(2 * index + 1));
             }
             let mut parts = [(simd.zero(), 0); STRIDE / 2];
             for (index, part) in parts.iter_mut().enumerate().take(STRIDE / elements) {
@@ -151,7 +152,7 @@ pub fn append<S: Simd>(simd: S, parts: &[(S::Vector, u8); STRIDE / 2], room: &mu
     let mut at = 0;
     for &(placements, mask) in &packed[..vectors] {
         simd.store(placements, &mut room[at..]);
-        at += mask.count_ones() as usize;
+        at += u64::from(mask).count_ones() as usize;
     }
     at
 }

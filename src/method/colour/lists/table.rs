@@ -2,15 +2,15 @@
 
 use super::course::{Band, Course};
 use crate::method::colour::job::{MOST_TERMS, Match};
-use crate::simd::Simd;
+use crate::simd::{Simd, vectorised};
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 /// A count that reaches this stays there. Its exact value is kept aside.
 pub const SATURATED: u16 = u16::MAX;
 
-/// How far ahead of the dot product the stored cells are asked for.
-const LOOKAHEAD: usize = 12;
+/// How far ahead of the dot product the cells are asked for.
+const LOOKAHEAD: usize = 24;
 
 /// What is known of the largest counts.
 #[derive(Default)]
@@ -121,23 +121,27 @@ impl Table<'_> {
         stored: &Self,
         matches: &[Match],
     ) -> [u128; MOST_TERMS] {
-        let mut sums = [Sum::from(0); TERMS];
         let own = &self.counts[self.place(base, 0) + first_term..];
-        let terms = self.layout.terms;
-        let starts = &stored.layout.starts[..];
-        let counts = stored.counts;
-        let place = |found: &Match| starts[found.stored_base as usize] + found.stored_target as usize * TERMS;
-        let is_cached = counts.len() < 1 << 22;
-        for (index, found) in matches.iter().enumerate() {
-            if let Some(ahead) = matches.get(index + LOOKAHEAD).filter(|_| !is_cached) {
-                simd.prefetch(counts.as_ptr().wrapping_add(place(ahead)));
+        // A call of its own keeps the sums in wide vectors.
+        let sums = vectorised!(simd, {
+            let mut sums = [Sum::from(0); TERMS];
+            let (terms, starts, counts) = (self.layout.terms, &stored.layout.starts[..], stored.counts);
+            let places = |found: &Match| {
+                [found.target as usize * terms, starts[found.stored_base as usize] + found.stored_target as usize * TERMS]
+            };
+            for (index, found) in matches.iter().enumerate() {
+                if let Some([ours, theirs]) = matches.get(index + LOOKAHEAD).map(places) {
+                    simd.prefetch(own.as_ptr().wrapping_add(ours));
+                    simd.prefetch(counts.as_ptr().wrapping_add(theirs));
+                }
+                let [ours, theirs] = places(found);
+                let (own, other) = (&own[ours..][..TERMS], &counts[theirs..][..TERMS]);
+                for term in 0..TERMS {
+                    sums[term] += Sum::from(u32::from(own[term]) * u32::from(other[term]));
+                }
             }
-            let own = &own[found.target as usize * terms..][..TERMS];
-            let other = &counts[place(found)..][..TERMS];
-            for term in 0..TERMS {
-                sums[term] += Sum::from(u32::from(own[term]) * u32::from(other[term]));
-            }
-        }
+            sums
+        });
         std::array::from_fn(|term| sums.get(term).map_or(0, |&sum| sum.into()))
     }
 }
