@@ -31,6 +31,14 @@ const fn widened<const MASKS: usize>(patterns: [[u8; 8]; MASKS]) -> [[u32; 8]; M
     wide
 }
 
+/// Each piece has two words for each of four sums. Gives those sums, and then four zeros.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn sums_of_quarters(quarters: V) -> [u16; 8] {
+    let halves = _mm_add_epi16(_mm256_castsi256_si128(quarters), _mm256_extracti128_si256(quarters, 1));
+    cast(_mm_packus_epi32(_mm_madd_epi16(halves, _mm_set1_epi16(1)), _mm_setzero_si128()))
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
 
@@ -71,10 +79,7 @@ impl Simd for Avx2 {
             let zero = _mm256_setzero_si256();
             let first = _mm256_packus_epi32(_mm256_sad_epu8(a, zero), _mm256_sad_epu8(b, zero));
             let second = _mm256_packus_epi32(_mm256_sad_epu8(c, zero), _mm256_sad_epu8(d, zero));
-            let quarters = _mm256_packus_epi32(first, second);
-            let halves = _mm_add_epi16(_mm256_castsi256_si128(quarters), _mm256_extracti128_si256(quarters, 1));
-            let sums = _mm_madd_epi16(halves, _mm_set1_epi16(1));
-            cast(_mm_packus_epi32(sums, _mm_setzero_si128()))
+            sums_of_quarters(_mm256_packus_epi32(first, second))
         };
         fn pair_sums_u8(a: V) -> V = _mm256_maddubs_epi16(a, _mm256_set1_epi8(1));
         fn interleave_u8(a: V, b: V) -> [V; 2] = [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];

@@ -19,8 +19,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512bitalg")
             && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("gfni");
+            && is_x86_feature_detected!("avx512vbmi2");
         found.then_some(Self(()))
     }
 }
@@ -32,7 +31,7 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(
-            enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vbmi,avx512vbmi2,gfni,bmi1,bmi2,popcnt"
+            enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt"
         )]
         #[inline(never)]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
@@ -52,9 +51,11 @@ impl Simd for Avx512 {
         fn sums_u8(vectors: [V; 4]) -> [u16; 8] = {
             let [a, b, c, d] = vectors;
             let zero = _mm512_setzero_si512();
-            let low = _mm512_or_si512(_mm512_sad_epu8(a, zero), _mm512_slli_epi64(_mm512_sad_epu8(b, zero), 16));
-            let high = _mm512_or_si512(_mm512_sad_epu8(c, zero), _mm512_slli_epi64(_mm512_sad_epu8(d, zero), 16));
-            cast([_mm512_reduce_add_epi64(_mm512_or_si512(low, _mm512_slli_epi64(high, 32))), 0])
+            let first = _mm512_packus_epi32(_mm512_sad_epu8(a, zero), _mm512_sad_epu8(b, zero));
+            let second = _mm512_packus_epi32(_mm512_sad_epu8(c, zero), _mm512_sad_epu8(d, zero));
+            let eighths = _mm512_packus_epi32(first, second);
+            let quarters = _mm256_add_epi16(_mm512_castsi512_si256(eighths), _mm512_extracti64x4_epi64(eighths, 1));
+            super::avx2::sums_of_quarters(quarters)
         };
         fn pair_sums_u8(a: V) -> V = _mm512_maddubs_epi16(a, _mm512_set1_epi8(1));
         fn interleave_u8(a: V, b: V) -> [V; 2] = [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)];
@@ -64,6 +65,10 @@ impl Simd for Avx512 {
         fn subtract_u8(a: V, b: V) -> V = _mm512_sub_epi8(a, b);
         fn popcount_low_nibbles[TWICE](a: V) -> V = _mm512_permutexvar_epi8(a, cast(const { [nibble_counts(TWICE); 4] }));
         fn majority(a: V, b: V, c: V) -> V = _mm512_ternarylogic_epi64(a, b, c, 0xe8);
+        fn exchange_bits(pair: [V; 2], mask: V, by: u32) -> [V; 2] = {
+            let ([a, b], by) = (pair, _mm_cvtsi32_si128(by as i32));
+            [_mm512_ternarylogic_epi64(a, _mm512_sll_epi64(b, by), mask, 0xe4), _mm512_ternarylogic_epi64(_mm512_srl_epi64(a, by), b, mask, 0xe4)]
+        };
         fn equal_u8(a: V, b: V) -> u64 = _mm512_cmpeq_epi8_mask(a, b);
         fn saturating_add_u8(a: V, b: V) -> V = _mm512_adds_epu8(a, b);
         fn join_pieces(pieces: [[u8; 16]; 4]) -> V = {

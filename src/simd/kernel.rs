@@ -17,7 +17,7 @@ pub enum Kernel {
     /// The fastest that this CPU has.
     #[default]
     Auto,
-    /// AVX-512 with BITALG, VBMI, VBMI2 and GFNI: Intel from Ice Lake, AMD from Zen 4.
+    /// AVX-512 with BITALG, VBMI and VBMI2: Intel from Ice Lake, AMD from Zen 4.
     Avx512,
     /// AVX2 with BMI2.
     Avx2,

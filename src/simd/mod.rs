@@ -106,6 +106,13 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         self.or(self.and(a, b), self.and(self.xor(a, b), c))
     }
 
+    /// Exchanges the bits of `b` that `mask` names with those of `a` that lie `by` places higher, which must be all the others.
+    #[inline(always)]
+    fn exchange_bits(self, [a, b]: [Self::Vector; 2], mask: Self::Vector, by: u32) -> [Self::Vector; 2] {
+        let differ = self.and(self.xor(self.shift_right_u64(a, by), b), mask);
+        [self.xor(a, self.shift_left_u64(differ, by)), self.xor(b, differ)]
+    }
+
     /// A bit for each byte in which they agree.
     #[inline(always)]
     fn equal_u8(self, a: Self::Vector, b: Self::Vector) -> u64 {

@@ -113,10 +113,8 @@ fn exchange_bits<S: Simd, const SIZE: usize>(
     let low_bits = simd.load(&[low_bits; 64]);
     for pair in 0..4 {
         let [low, high] = pair_at(pair, SIZE);
-        let differ =
-            simd.and(simd.xor(simd.shift_right_u64(vectors[low], SIZE as u32), vectors[high]), low_bits);
-        vectors[low] = simd.xor(vectors[low], simd.shift_left_u64(differ, SIZE as u32));
-        vectors[high] = simd.xor(vectors[high], differ);
+        [vectors[low], vectors[high]] =
+            simd.exchange_bits([vectors[low], vectors[high]], low_bits, SIZE as u32);
     }
     vectors
 }

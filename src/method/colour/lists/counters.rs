@@ -8,6 +8,8 @@ use crate::simd::Simd;
 
 /// Words after the last counter. Single words are added to eight at a time.
 const PADDING: usize = 8;
+/// How far ahead a row is asked for, in eights of counts. The rows of a band are more than a CPU follows unasked.
+const AHEAD: usize = 8;
 
 /// Saturating counters by target and set of rows.
 ///
@@ -47,29 +49,35 @@ impl Counters {
         &mut self.words[row_set * self.width..]
     }
 
-    /// Sets the rows of a band, which are by target and term. A term is the sum of the counters of its two `sources`.
+    /// Sets the rows of a band, which are by target and term, and returns the largest count. A term is the sum of the
+    /// counters of its two `sources`.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, sources: &[[usize; 2]], rows: &mut [u16]) {
+    pub fn gather<S: Simd>(&self, simd: S, sources: &[[usize; 2]], rows: &mut [u16]) -> u16 {
         let terms = sources.len();
+        let row_len = self.targets * terms;
         let targets = self.words.chunks_exact(self.stride()).take(self.targets).enumerate();
-        // By word of a counter, where its base's row starts. A last band may lack some bases.
-        let mut starts = [0; 32];
-        (0..self.width)
-            .for_each(|place| starts[byte_of::<S>(place) / 2] = place % self.bases * self.targets * terms);
-        rows.fill(0);
+        // The words of a counter, base by base. A last band may lack some bases.
+        let mut places = Vec::from_iter(0..self.width);
+        places.sort_by_key(|place| place % self.bases);
+        let order: Vec<usize> = places.iter().map(|&place| byte_of::<S>(place) / 2).collect();
+        let per_base = self.width / self.bases;
         if self.width == 1 || terms == 1 {
-            for (target, counters) in targets {
-                for (word, start) in starts[..self.width].iter().enumerate() {
-                    for (count, &[a, b]) in rows.iter_mut().skip(start + target * terms).zip(sources) {
-                        *count = count
-                            .saturating_add(counters[a * self.width + word])
-                            .saturating_add(counters[b * self.width + word]);
+            for (row, words) in rows.chunks_exact_mut(row_len).zip(order.chunks(per_base)) {
+                for (counts, (_, counters)) in row.chunks_exact_mut(terms).zip(targets.clone()) {
+                    for (count, &[a, b]) in counts.iter_mut().zip(sources) {
+                        let both = |word: &usize| {
+                            counters[a * self.width + word].saturating_add(counters[b * self.width + word])
+                        };
+                        *count = words.iter().map(both).fold(0, u16::saturating_add);
                     }
                 }
             }
-            return;
+            return rows.iter().fold(0, |most, &count| most.max(count));
         }
+        let pieces: Vec<usize> = order.iter().map(|word| word % 8 * S::BYTES / 16 + word / 8).collect();
+        let bases = rows.len() / row_len;
         let rows = rows.as_chunks_mut::<8>().0;
+        let mut most = [0; 8];
         for (target, counters) in targets {
             for (eighth, sources) in sources.as_chunks::<8>().0.iter().enumerate() {
                 let mut vectors = [simd.zero(); 8];
@@ -80,17 +88,25 @@ impl Counters {
                     );
                 }
                 let vectors = simd.transpose_u16(vectors);
-                let pieces: &[[u16; 8]] = bytemuck::cast_slice(&vectors);
-                let rows = &mut rows[target * terms / 8 + eighth..];
-                for word in 0..words::<S>() {
-                    let Some(counts) = rows.get_mut(starts[word] / 8) else { continue };
-                    let mut sums = pieces[word % 8 * S::BYTES / 16 + word / 8];
-                    for term in 0..8 {
-                        sums[term] = sums[term].saturating_add(counts[term]);
+                let by_word: &[[u16; 8]] = bytemuck::cast_slice(&vectors);
+                let mut place = target * terms / 8 + eighth;
+                let mut pieces = pieces.iter().map(|piece| by_word[piece % words::<S>()]);
+                for _ in 0..bases {
+                    let mut sums = [0u16; 8];
+                    for piece in pieces.by_ref().take(per_base) {
+                        for term in 0..8 {
+                            sums[term] = sums[term].saturating_add(piece[term]);
+                        }
                     }
-                    *counts = sums;
+                    for term in 0..8 {
+                        most[term] = most[term].max(sums[term]);
+                    }
+                    rows[place] = sums;
+                    simd.prefetch(rows.as_ptr().wrapping_add(place + AHEAD));
+                    place += row_len / 8;
                 }
             }
         }
+        most.into_iter().fold(0, u16::max)
     }
 }

@@ -82,10 +82,7 @@ impl<S: Simd> Filler<S> {
             self.seeds[first..].iter_mut().for_each(|seed| *seed = *seed | tags.tag(index));
         }
         self.grow_in_passes(course, tree, band.reach, cancel)?;
-        let most = vectorised!(simd, {
-            self.ender.counters.gather(simd, &course.sources, rows);
-            rows.iter().fold(0, |most, &count| most.max(count))
-        });
+        let most = vectorised!(simd, self.ender.counters.gather(simd, &course.sources, rows));
         if most == SATURATED {
             recount(job, band, rows, cancel)
         } else {
@@ -146,7 +143,7 @@ impl<S: Simd> Filler<S> {
             let mut tally = Tally::default();
             vectorised!(simd, {
                 let sets = lattice.sets(depth + 1, reach);
-for set in 0..sets {
+                for set in 0..sets {
                     for [link, ahead] in lattice.links_and_ahead(depth + 1, set, sets) {
                         children.add_queen(simd, parents, link, Some(ahead), &second_rows[branch.row])?;
                     }
@@ -187,12 +184,13 @@ for set in 0..sets {
         self.last_lists.resize_with(self.last_lists.len().max(node.branches.len()), Level::default);
         let lists = &mut self.last_lists[..node.branches.len()];
         let sets = lattice.sets(depth + 1, reach);
-for set in 0..sets {
+        for set in 0..sets {
             cancel.check()?;
             lists.iter_mut().for_each(Level::clear);
             vectorised!(simd, {
                 for [link, ahead] in lattice.links_and_ahead(depth + 1, set, sets) {
-let mut ahead = Some(ahead);                    for (list, branch) in lists.iter_mut().zip(&node.branches) {
+                    let mut ahead = Some(ahead);
+                    for (list, branch) in lists.iter_mut().zip(&node.branches) {
                         list.add_queen(simd, parents, link, ahead.take(), &second_rows[branch.row])?;
                     }
                 }

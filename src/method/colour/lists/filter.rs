@@ -112,7 +112,8 @@ impl Level {
         }
         let elements = S::BYTES / size_of::<Diagonals>();
         let list = parents.list(link.parent);
-        let start_of = |link: Link| parents.stretches.as_ptr().wrapping_add(parents.starts[link.parent as usize]);
+        let start_of =
+            |link: Link| parents.stretches.as_ptr().wrapping_add(parents.starts[link.parent as usize]);
         let ahead = ahead.map(|link| start_of(link).cast::<Block>());
         let queen = row.diagonals(link.column.into());
         debug_assert!(queen != Diagonals::NONE, "padding must not survive");

@@ -127,7 +127,10 @@ impl Table<'_> {
             let mut sums = [Sum::from(0); TERMS];
             let (terms, starts, counts) = (self.layout.terms, &stored.layout.starts[..], stored.counts);
             let places = |found: &Match| {
-                [found.target as usize * terms, starts[found.stored_base as usize] + found.stored_target as usize * TERMS]
+                [
+                    found.target as usize * terms,
+                    starts[found.stored_base as usize] + found.stored_target as usize * TERMS,
+                ]
             };
             for (index, found) in matches.iter().enumerate() {
                 if let Some([ours, theirs]) = matches.get(index + LOOKAHEAD).map(places) {

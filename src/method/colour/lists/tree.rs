@@ -3,7 +3,7 @@
 use crate::method::colour::quarter::{Packed, Row};
 
 /// Counting an ending in a list, as a share of making and slicing that list.
-const ENDING_COST: f64 = 0.2;
+const ENDING_COST: f64 = 0.1;
 
 /// One more row, filled once for all the sets below it.
 pub struct Branch {
