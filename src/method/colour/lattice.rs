@@ -4,9 +4,6 @@ use super::quarter::Packed;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
-/// The links whose lists take about as long to filter as one takes to come from memory.
-const AHEAD: usize = 1;
-
 /// A way to reach a set of columns: from a set that lacks one of them.
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -28,6 +25,14 @@ impl Finish {
     pub const SCALE: usize = 8;
 }
 
+/// The ways to finish the lists of one set of columns.
+#[derive(Clone, Copy)]
+pub struct Ways<'a> {
+    pub finishes: &'a [Finish],
+    /// All that they take.
+    pub columns: Packed,
+}
+
 /// The sets of one size, in the order in which the targets first need them.
 #[derive(Default)]
 struct Level {
@@ -46,9 +51,27 @@ pub struct Lattice {
 }
 
 /// For each set that lacks two columns, in order of target.
-struct Finishes {
+pub struct Finishes {
     all: Vec<Finish>,
     starts: Vec<u32>,
+}
+
+impl Finishes {
+    /// From a set that lacks two columns to one of the first `reach` targets.
+    #[inline(always)]
+    pub fn ways(&self, set: usize, reach: usize) -> Ways<'_> {
+        let Self { all, starts } = self;
+        let all = &all[starts[set] as usize..starts[set + 1] as usize];
+        // A binary search would wait for memory at each step.
+        let (mut len, mut columns) = (0, 0);
+        for finish in all {
+            let is_reached = u32::from(finish.target < reach as u32);
+            len += is_reached;
+            columns |=
+                finish.columns.iter().fold(0, |both, &at| both | is_reached << (at / Finish::SCALE as u8));
+        }
+        Ways { finishes: &all[..len as usize], columns: Packed(columns) }
+    }
 }
 
 impl Lattice {
@@ -137,27 +160,16 @@ impl Lattice {
         &self.levels[size].links[set * size..][..size]
     }
 
-    /// The ways from a set that lacks two columns to one of the first `reach` targets, and the columns that they take.
-    #[inline(always)]
-    pub fn finishes(&self, set: usize, reach: usize) -> (&[Finish], Packed) {
-        let Finishes { all, starts } = self.finishes.get_or_init(|| self.sort_finishes());
-        let all = &all[starts[set] as usize..starts[set + 1] as usize];
-        // A binary search would wait for memory at each step.
-        let (mut len, mut columns) = (0, 0);
-        for finish in all {
-            let is_reached = u32::from(finish.target < reach as u32);
-            len += is_reached;
-            columns |=
-                finish.columns.iter().fold(0, |both, &at| both | is_reached << (at / Finish::SCALE as u8));
-        }
-        (&all[..len as usize], Packed(columns))
+    /// They are sorted at the first call. Targets must have two columns at least.
+    pub fn finishes(&self) -> &Finishes {
+        self.finishes.get_or_init(|| self.sort_finishes())
     }
 
-    /// Each link of a set, with one that comes soon after it when the first `sets` are taken in order.
+    /// Each link of a set, with the one after it when the first `sets` are taken in order.
     #[inline(always)]
     pub fn links_and_ahead(&self, size: usize, set: usize, sets: usize) -> impl Iterator<Item = [Link; 2]> {
         let links = &self.levels[size].links[set * size..];
         let last = (sets - set) * size - 1;
-        (0..size).map(move |link| [links[link], links[last.min(link + AHEAD)]])
+        (0..size).map(move |link| [links[link], links[last.min(link + 1)]])
     }
 }

@@ -36,6 +36,10 @@ impl<'a> Course<'a> {
         let mut row_sets = job.row_sets();
         let size = job.lattice.size();
         let tree = (size >= 2).then(|| Node::tree(&mut row_sets, &job.second_rows, &growths(job, shape)));
+        if tree.is_some() {
+            // Left to the first band, a sampled estimate would take the sorting for a cost of every band.
+            job.lattice.finishes();
+        }
         let source = |set: Option<Packed>| {
             row_sets.iter().position(|&other| Some(other) == set).unwrap_or(row_sets.len())
         };

@@ -18,6 +18,7 @@ pub struct Tags {
 }
 
 impl Tags {
+    /// More would not keep their counters in the cache.
     const MOST: usize = 16;
 
     /// The most bases that a band can have on a board of this size.
@@ -25,7 +26,7 @@ impl Tags {
         words::<S>().min(Self::most_on(n))
     }
 
-    /// The same for the widest vectors.
+    /// The same, if the vectors are wide enough.
     pub fn most_on(n: usize) -> usize {
         1 << (64 - 2 * n).min(Self::MOST.ilog2() as usize)
     }

@@ -4,11 +4,12 @@ use super::counters::Counters;
 use super::course::{Band, Course};
 use super::deal::{Dealer, Tags};
 use super::filter::Level;
-use super::finish::{Finisher, Ways};
+use super::finish::Finisher;
 use super::prune::{FEWEST_ROWS, Tally, prune};
 use super::table::{Peak, SATURATED};
 use super::tree::Node;
 use crate::method::colour::job::Job;
+use crate::method::colour::lattice::Ways;
 use crate::method::colour::planes::Planes;
 use crate::method::colour::quarter::{Diagonals, Packed};
 use crate::simd::{Simd, vectorised};
@@ -129,7 +130,13 @@ impl<S: Simd> Filler<S> {
         let Job { n, lattice, second_rows, .. } = course.job;
         let simd = self.simd;
         if depth + 2 == lattice.size() {
-            return self.ender.count(simd, course, &mut self.levels[depth], node, lattice.finishes(0, reach));
+            return self.ender.count(
+                simd,
+                course,
+                &mut self.levels[depth],
+                node,
+                lattice.finishes().ways(0, reach),
+            );
         }
         if depth + 3 == lattice.size() {
             return self.finish(course, node, depth, reach, cancel);
@@ -197,7 +204,7 @@ impl<S: Simd> Filler<S> {
                 Ok::<_, Error>(())
             })?;
             if lists.iter().any(|list| list.len() > 0) {
-                let ways = vectorised!(simd, lattice.finishes(set, reach));
+                let ways = vectorised!(simd, lattice.finishes().ways(set, reach));
                 for (list, branch) in lists.iter_mut().zip(&node.branches) {
                     self.ender.count(simd, course, list, &branch.below, ways)?;
                 }

@@ -4,7 +4,7 @@ use super::counters::Counters;
 use super::deal::words;
 use super::tree::Node;
 use crate::method::colour::job::Job;
-use crate::method::colour::lattice::Finish;
+use crate::method::colour::lattice::{Finish, Ways};
 use crate::method::colour::planes::{Planes, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed};
 use crate::simd::{Simd, vectorised};
@@ -26,9 +26,6 @@ impl Squares {
         simd.load(&self.0[S::BYTES / Finish::SCALE * usize::from(column)..])
     }
 }
-
-/// The ways to finish the lists of one set of columns, and the columns that they take.
-pub type Ways<'a> = (&'a [Finish], Packed);
 
 /// An ending's two rows.
 #[derive(Clone, Copy)]
@@ -56,7 +53,7 @@ impl<S: Simd> Finisher<S> {
         slabs: &[Diagonals],
         job: &Job,
         node: &Node,
-        (ways, columns): Ways,
+        Ways { finishes, columns }: Ways,
         counters: &mut Counters,
     ) {
         debug_assert!(slabs.len().is_multiple_of(S::BYTES));
@@ -80,7 +77,7 @@ impl<S: Simd> Finisher<S> {
                 count(
                     simd,
                     &std::array::from_fn(pair),
-                    ways,
+                    finishes,
                     counters.stride(),
                     counters.of_row_set(node.first_ending + group * ABREAST),
                 );
@@ -136,7 +133,7 @@ const fn by_slabs<S: Simd, const BY_WORD: bool, const ENDINGS: usize>() -> [Coun
 }
 
 /// ```text
-/// for (target, [a, b]) in ways:
+/// for (target, [a, b]) in finishes:
 ///     for (row_set, [upper, lower]) in endings, unless the two queens would share a diagonal:
 ///         for slab in slabs:
 ///             counters[target][row_set] += popcount(free[upper][a] & free[lower][b])
@@ -145,7 +142,7 @@ const fn by_slabs<S: Simd, const BY_WORD: bool, const ENDINGS: usize>() -> [Coun
 fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>(
     simd: S,
     pairs: &[Pair; ABREAST],
-    ways: &[Finish],
+    finishes: &[Finish],
     stride: usize,
     counters: &mut [u16],
 ) {
@@ -158,7 +155,7 @@ fn count<S: Simd, const BY_WORD: bool, const ENDINGS: usize, const SLABS: usize>
         for ending in 0..ENDINGS {
             sound[usize::from(pairs[ending].distance) % Packed::CAPACITY][ending] = 0;
         }
-        for &Finish { target, columns: [a, b], distance } in ways {
+        for &Finish { target, columns: [a, b], distance } in finishes {
             let start = target as usize * stride;
             debug_assert!(a < b);
             let mut bytes = [simd.zero(); ABREAST];

@@ -3,7 +3,7 @@
 use super::BAND;
 use super::code::Coding;
 use super::dense::{Dense, LONGEST_RUN, TILE};
-use super::lanes::{Head, Label, Lanes, QUADS, SLAB};
+use super::lanes::{Head, Label, Lanes, QUADS, labels_per_slab};
 use super::listing::Listing;
 use super::probes::Probes;
 use super::slots::Slots;
@@ -126,7 +126,7 @@ impl<S: Simd> Filler<S> {
             2 => [Self::meet::<2, 32>, Self::meet::<2, 64>],
             _ => [Self::meet::<3, 32>, Self::meet::<3, 64>],
         };
-        let per_slab = if is_sparse { SLAB } else { QUADS };
+        let per_slab = labels_per_slab(is_sparse);
         let reach = table.targets;
         let mut slabs = head.slabs(job.n, per_slab, reach).peekable();
         while let Some((planes, labels)) = slabs.next() {

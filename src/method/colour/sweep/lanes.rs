@@ -18,6 +18,10 @@ pub const SLAB: usize = 512;
 /// nibbles and then its high ones.
 pub const QUADS: usize = SLAB / 4;
 
+pub fn labels_per_slab(is_sparse: bool) -> usize {
+    if is_sparse { SLAB } else { QUADS }
+}
+
 /// Whose placements a quad holds, or where hits are rare a lane.
 #[derive(Clone, Copy)]
 pub struct Label {
@@ -91,8 +95,12 @@ impl Lanes {
         let slice = |(mut head, placements): (Head, Vec<Diagonals>)| {
             cancel.check()?;
             head.planes = vectorised!(simd, slice(simd, &placements, &places, job.n, &mut planes));
-            let per_slab = if tuning.is_sparse { SLAB } else { QUADS };
-            head.first_targets = head.labels.iter().step_by(per_slab).map(|label| label.target).collect();
+            head.first_targets = head
+                .labels
+                .iter()
+                .step_by(labels_per_slab(tuning.is_sparse))
+                .map(|label| label.target)
+                .collect();
             Ok(head)
         };
         let mut heads: Vec<Head> =
