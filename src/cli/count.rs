@@ -67,7 +67,8 @@ pub struct Args {
         value_name = "I/K",
         requires = "journal",
         allow_hyphen_values = true,
-        conflicts_with = "format"
+        // clap waives a requirement when an option that conflicts with it is given.
+        conflicts_with_all = ["format", "no_journal"]
     )]
     shard: Option<Shard>,
 

@@ -74,6 +74,7 @@ fn bad_arguments_exit_2_and_say_what_is_allowed() {
         ("8 --place -1,0", "ROW,COL"),
         ("8 --place 0,0 --unique", "empty board"),
         ("8 --shard 0/2", "--journal"),
+        ("8 --shard 0/2 --no-journal", "--no-journal"),
         ("8 --shard 2/2 --journal j", "0 to K-1"),
         ("4..6 --journal j", "single N"),
         ("count", "board size"),
