@@ -1,5 +1,7 @@
 //! Choosing an instruction set at run time.
 
+#[cfg(test)]
+use super::model::{BasicModel, Model};
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
 use super::{Compress, Simd, portable::Portable};
@@ -17,7 +19,7 @@ pub enum Kernel {
     /// The fastest that this CPU has.
     #[default]
     Auto,
-    /// AVX-512 with BITALG, VBMI and VBMI2: Intel from Ice Lake, AMD from Zen 4.
+    /// AVX-512: Intel from Skylake-SP, AMD from Zen 4. It uses BITALG, VBMI and VBMI2 where the CPU has all three.
     Avx512,
     /// AVX2 with BMI2.
     Avx2,
@@ -50,28 +52,32 @@ pub(crate) trait WithSimd: Sized {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cpu {
     #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
+    Avx512(Avx512<true>),
+    #[cfg(target_arch = "x86_64")]
+    BasicAvx512(Avx512<false>),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
     Portable,
     #[cfg(test)]
-    Model,
+    Model(Model),
+    #[cfg(test)]
+    BasicModel(BasicModel),
 }
 
 impl Cpu {
-    /// Those of this CPU, and the model of AVX-512.
+    /// Those of this CPU, and the models of AVX-512.
     #[cfg(test)]
-    pub fn with_model() -> impl Iterator<Item = Self> {
-        Self::all().chain([Self::Model])
+    pub fn with_models() -> impl Iterator<Item = Self> {
+        Self::all().chain([Self::Model(Portable), Self::BasicModel(Portable)])
     }
 
     /// Fastest first.
     pub fn all() -> impl Iterator<Item = Self> {
         let detected = [
             #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Self::Avx512),
+            Avx512::detect().map(Self::Avx512).or_else(|| Avx512::detect().map(Self::BasicAvx512)),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
@@ -90,14 +96,14 @@ impl Cpu {
     pub fn kernel(self) -> Kernel {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => Kernel::Avx512,
+            Self::Avx512(_) | Self::BasicAvx512(_) => Kernel::Avx512,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Kernel::Avx2,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => Kernel::Neon,
             Self::Portable => Kernel::Portable,
             #[cfg(test)]
-            Self::Model => Kernel::Avx512,
+            Self::Model(_) | Self::BasicModel(_) => Kernel::Avx512,
         }
     }
 
@@ -106,12 +112,16 @@ impl Cpu {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(simd) => work.with_compress(simd),
             #[cfg(target_arch = "x86_64")]
+            Self::BasicAvx512(simd) => work.with_compress(simd),
+            #[cfg(target_arch = "x86_64")]
             Self::Avx2(simd) => work.with_compress(simd),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(simd) => work.with_compress(simd),
-            Self::Portable => work.with_simd(Portable::<1>),
+            Self::Portable => work.with_simd(Portable::<1, 4>),
             #[cfg(test)]
-            Self::Model => work.with_compress(Portable::<4>),
+            Self::Model(simd) => work.with_compress(simd),
+            #[cfg(test)]
+            Self::BasicModel(simd) => work.with_simd(simd),
         }
     }
 }

@@ -3,7 +3,9 @@
 use super::portable::{Pieces, Portable, each};
 use super::{Compress, Word};
 
-pub type Model = Portable<4>;
+pub type Model = Portable<4, 8>;
+/// That of Skylake, which differs only in the multiplier.
+pub type BasicModel = Portable<4, 4>;
 type V = Pieces<4>;
 
 fn by_lane<W: Word>(a: V, b: V, operation: impl Fn(u32, u32) -> u32) -> V {

@@ -3,9 +3,9 @@
 use super::Simd;
 use bytemuck::{Pod, cast};
 
-/// Vectors of this many pieces. The portable kernel has one; the tests model wider ones too.
+/// Vectors of this many pieces. The portable kernel has one, and counts four bits; the tests model other kinds too.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable<const PIECES: usize>;
+pub struct Portable<const PIECES: usize, const COUNTED_BITS: usize>;
 
 pub type Pieces<const PIECES: usize> = [[u16; 8]; PIECES];
 
@@ -55,10 +55,9 @@ macro_rules! lane_by_lane {
     )*};
 }
 
-impl<const PIECES: usize> Simd for Portable<PIECES> {
+impl<const PIECES: usize, const COUNTED_BITS: usize> Simd for Portable<PIECES, COUNTED_BITS> {
     type Vector = Pieces<PIECES>;
-    /// The widest model follows AVX-512.
-    const COUNTED_BITS: usize = if PIECES == 4 { 8 } else { 4 };
+    const COUNTED_BITS: usize = COUNTED_BITS;
 
     #[inline(never)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {

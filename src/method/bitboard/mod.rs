@@ -145,7 +145,7 @@ mod tests {
             };
             let expected = sums(Route::Scalar);
             assert!(expected.iter().any(|&sum| sum > 0));
-            Cpu::with_model().for_each(|cpu| assert_eq!(sums(Route::Fastest(cpu)), expected, "{cpu:?}"));
+            Cpu::with_models().for_each(|cpu| assert_eq!(sums(Route::Fastest(cpu)), expected, "{cpu:?}"));
         }
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Calls `check` with the multiplier on every instruction set, and for each with this many seeded ways to
 /// tune its jobs. The first is the model's own.
 pub fn each_multiplier(tunings: u64, mut check: impl FnMut(&mut dyn Multiplier, &str)) {
-    for (cpu, seed) in Cpu::with_model().flat_map(|cpu| (0..tunings).map(move |seed| (cpu, seed))) {
+    for (cpu, seed) in Cpu::with_models().flat_map(|cpu| (0..tunings).map(move |seed| (cpu, seed))) {
         let draws = AtomicU64::new(seed << 32);
         let choose = |choices: usize| match seed {
             0 => 0,

@@ -213,7 +213,9 @@ fn slice<S: Simd>(
     for (placements, blocks) in placements.chunks(SLAB).zip(blocks.chunks_exact_mut(2 * n)) {
         padded[..placements.len()].copy_from_slice(placements);
         padded[placements.len()..].fill(Diagonals::ALL);
-        for first in (0..placements.len().next_multiple_of(SLAB / 2)).step_by(slab_len::<S>()) {
+        // A slab is met by halves, and the turns fill it by whole vectors.
+        let turns = placements.len().next_multiple_of((SLAB / 2).max(8 * S::BYTES));
+        for first in (0..turns).step_by(slab_len::<S>()) {
             let ordered = &mut ordered[..slab_len::<S>()];
             for (placement, &place) in ordered.iter_mut().zip(&places[first..]) {
                 *placement = padded[usize::from(place) % SLAB];
