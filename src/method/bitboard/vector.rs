@@ -57,7 +57,8 @@ impl<W: Word> Frontier<W> {
                     3 => expand::<S, W, 3, true>,
                     4 => expand::<S, W, 4, true>,
                     5 => expand::<S, W, 5, true>,
-                    6 | 7 => expand::<S, W, 3, false>,
+                    6 => expand::<S, W, 6, true>,
+                    7 | 8 => expand::<S, W, 3, false>,
                     _ => expand::<S, W, 1, false>,
                 };
                 expand(simd, parents, children, &rows[depth + 1..], all_columns);
@@ -77,8 +78,8 @@ impl<W: Word> Frontier<W> {
 
 /// Tries one queen in each of the top nodes of `parents`, and keeps the nodes that can go on.
 ///
-/// Tests cost less than stores, so a child must have a free square in each of the next `AHEAD` rows,
-/// and if those are the `LAST`, in each of its empty columns.
+/// Tests cost less than stores, so a child must have a free square in each of the next `AHEAD` rows.
+/// If those are the `LAST`, its queen must take any empty column that the later ones cannot.
 fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
     simd: S,
     parents: &mut Level<W>,
@@ -128,15 +129,18 @@ fn child<S: Compress, W: Word, const LAST: bool>(
     for (index, row) in ahead.iter().enumerate() {
         (left, right) = (simd.shift_left::<W>(left, row.gap), simd.shift_right::<W>(right, row.gap));
         let free = simd.and_not(simd.splat::<W>(row.usable), simd.or(simd.or(columns, left), right));
-        covered = simd.or(covered, free);
-        match index {
-            0 => child = [columns, left, right, free],
-            _ => child[3] = simd.keep_where_nonzero::<W>(child[3], free),
+        if index == 0 {
+            child = [columns, left, right, free];
+        } else {
+            child[3] = simd.keep_where_nonzero::<W>(child[3], free);
+            covered = simd.or(covered, free);
         }
     }
     if LAST {
         let stranded = simd.and_not(simd.splat::<W>(all_columns), covered);
-        child[3] = simd.xor(child[3], simd.keep_where_nonzero::<W>(child[3], stranded));
+        let beyond_one = simd.and(stranded, simd.subtract::<W>(stranded, simd.splat::<W>(1)));
+        let free = simd.and_not(child[3], simd.keep_where_nonzero::<W>(covered, stranded));
+        child[3] = simd.xor(free, simd.keep_where_nonzero::<W>(free, beyond_one));
     }
     child
 }
