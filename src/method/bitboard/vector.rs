@@ -97,6 +97,8 @@ fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
         simd.store(simd.zero(), &mut parents.masks[3][end..]);
         let mut kept = start;
         let mut born = children.len;
+        // They are written a step late, when the long chain that makes them is done.
+        let mut newborn = [simd.zero(); 4];
         for at in (start..end).step_by(S::BYTES / size_of::<W>()) {
             // The remainders change nothing, and spare the bounds checks.
             let at = at % (2 * PASS);
@@ -110,8 +112,10 @@ fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
             let queen = simd.and(free, simd.subtract::<W>(simd.zero(), free));
             kept += push(simd, [columns, left, right, simd.xor(free, queen)], parents, keep_at);
             let attacks = [simd.or(columns, queen), simd.or(left, queen), simd.or(right, queen)];
-            born += push(simd, child::<S, W, LAST>(simd, attacks, &ahead, all_columns), children, bear_at);
+            born += push(simd, newborn, children, bear_at);
+            newborn = child::<S, W, LAST>(simd, attacks, &ahead, all_columns);
         }
+        born += push(simd, newborn, children, born);
         (parents.len, children.len) = (kept, born);
     });
 }
