@@ -31,6 +31,7 @@ ANSWERED = (0, 1)
 class Options:
     runs: int
     beside: str | None
+    kernel: str
 
 
 def output(line: str) -> str:
@@ -66,6 +67,8 @@ def heading(*cells: str) -> None:
 
 def side_by_side(line: str, options: Options) -> list[object]:
     """Its seconds, and if there is another build, that one's and the speed as a multiple of it."""
+    if line.startswith("count") and "--kernel" not in line:
+        line += f" --kernel {options.kernel}"
     programs = [PROGRAM, *filter(None, [options.beside])]
     rounds = [[seconds(line, program) for program in programs]]
     runs = 1 if rounds[0][0] > 20 else options.runs if rounds[0][0] > 0.1 else 7 * options.runs
@@ -116,11 +119,11 @@ def threads(options: Options) -> None:
         row(line, together, apart, f"{apart / 2 / together:.1%}")
 
 
-def projections(_: Options) -> None:
+def projections(options: Options) -> None:
     """Sampled estimates on one thread."""
     heading("n", "method", "core-hours", "error", "MB", "units")
     for n in range(24, 31):
-        estimate = json.loads(output(f"estimate {n} --threads 1 --seconds 90 --format json"))
+        estimate = json.loads(output(f"estimate {n} --threads 1 --seconds 90 --kernel {options.kernel} --format json"))
         error = f"{estimate['relative_error']:.0%}"
         row(n, estimate["method"], estimate["core_hours"], error, round(estimate["memory_bytes"] / 1e6), estimate["units"])
 
@@ -195,6 +198,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of: {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="runs of each command of a few seconds (default: 3)")
     parser.add_argument("--beside", type=os.path.abspath, metavar="PROGRAM", help="another build of nqueens to compare with")
+    parser.add_argument("--kernel", default="auto", help="the instruction set of the timed counts and the projections")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")
@@ -202,7 +206,7 @@ def main() -> None:
         subprocess.run(["cargo", "build", "-q", "--release"], check=True, cwd=ROOT)
     for name in arguments.sections or SECTIONS:
         print(f"\n## {name}: {SECTIONS[name].__doc__}", flush=True)
-        SECTIONS[name](Options(arguments.runs, arguments.beside))
+        SECTIONS[name](Options(arguments.runs, arguments.beside, arguments.kernel))
 
 
 if __name__ == "__main__":
