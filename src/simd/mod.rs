@@ -77,7 +77,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn shift_right_u64(self, a: Self::Vector, by: u32) -> Self::Vector;
     /// Only the low `COUNTED_BITS` of each byte may be set.
     fn popcount_u8(self, a: Self::Vector) -> Self::Vector;
-    /// These two wrap around.
+    /// These two wrap around if `COUNTED_BITS` is 8. Otherwise no byte may overflow.
     fn add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn subtract_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The sum of all the bytes of each vector, and then four zeros.
@@ -132,10 +132,12 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn pack_u64(self, mut a: Self::Vector, mask: u8) -> Self::Vector {
         let elements = bytemuck::bytes_of_mut(&mut a).as_chunks_mut::<8>().0;
-        let mut kept = 0;
-        for element in 0..elements.len() {
-            elements[kept] = elements[element];
-            kept += usize::from(mask >> element & 1);
+        // Places that are known beforehand keep the vector in registers.
+        for gap in (0..elements.len()).rev() {
+            for at in gap..elements.len() - 1 {
+                let [own, next] = [elements[at], elements[at + 1]].map(u64::from_ne_bytes);
+                elements[at] = std::hint::select_unpredictable(mask >> gap & 1 == 1, own, next).to_ne_bytes();
+            }
         }
         a
     }

@@ -69,10 +69,18 @@ impl<const PIECES: usize, const COUNTED_BITS: usize> Simd for Portable<PIECES, C
         and_not: [u64; 2] = |a, b| a & !b;
         or: [u64; 2] = |a, b| a | b;
         xor: [u64; 2] = |a, b| a ^ b;
-        add_u8: [u8; 16] = u8::wrapping_add;
         subtract_u8: [u8; 16] = u8::wrapping_sub;
         saturating_add_u8: [u8; 16] = u8::saturating_add;
         saturating_add_u16: [u16; 8] = u16::saturating_add;
+    }
+
+    /// Whole words, where they will do: among words, the compiler takes the bytes apart one by one.
+    #[inline(always)]
+    fn add_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        let by_bytes = each::<u8, 16, PIECES>(a, b, u8::wrapping_add);
+        let by_words = each::<u64, 2, PIECES>(a, b, u64::wrapping_add);
+        debug_assert!(COUNTED_BITS == 8 || by_words == by_bytes);
+        if COUNTED_BITS == 8 { by_bytes } else { by_words }
     }
 
     #[inline(always)]
