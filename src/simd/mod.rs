@@ -100,6 +100,12 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         if TWICE { self.add_u8(once, once) } else { once }
     }
 
+    /// The same for the high four.
+    #[inline(always)]
+    fn popcount_high_nibbles<const TWICE: bool>(self, a: Self::Vector) -> Self::Vector {
+        self.popcount_low_nibbles::<TWICE>(self.shift_right_u64(a, 4))
+    }
+
     /// The bits that are set in two or three of them.
     #[inline(always)]
     fn majority(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {

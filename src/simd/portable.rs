@@ -46,6 +46,16 @@ fn interleave<T: Pod, const N: usize, const PIECES: usize>(
     halves
 }
 
+const EACH_BYTE: u64 = u64::MAX / 255;
+const LOW_NIBBLES: u64 = 0x0f * EACH_BYTE;
+
+/// In each nibble, the number of its bits.
+#[inline(always)]
+fn nibble_counts(bits: u64) -> u64 {
+    let pairs = bits - (bits >> 1 & (0x55 * EACH_BYTE));
+    (pairs & (0x33 * EACH_BYTE)) + (pairs >> 2 & (0x33 * EACH_BYTE))
+}
+
 macro_rules! lane_by_lane {
     ($($name:ident: [$element:ty; $elements:literal] = $operation:expr;)*) => {$(
         #[inline(always)]
@@ -95,13 +105,22 @@ impl<const PIECES: usize, const COUNTED_BITS: usize> Simd for Portable<PIECES, C
 
     #[inline(always)]
     fn popcount_u8(self, a: Self::Vector) -> Self::Vector {
-        const EACH_BYTE: u64 = u64::MAX / 255;
         each::<u64, 2, PIECES>(a, a, |bits, _| {
-            debug_assert!(Self::COUNTED_BITS == 8 || bits & (0xf0 * EACH_BYTE) == 0);
-            let pairs = bits - (bits >> 1 & (0x55 * EACH_BYTE));
-            let nibbles = (pairs & (0x33 * EACH_BYTE)) + (pairs >> 2 & (0x33 * EACH_BYTE));
-            if Self::COUNTED_BITS == 4 { nibbles } else { (nibbles + (nibbles >> 4)) & (0x0f * EACH_BYTE) }
+            debug_assert!(Self::COUNTED_BITS == 8 || bits & !LOW_NIBBLES == 0);
+            let nibbles = nibble_counts(bits);
+            if Self::COUNTED_BITS == 4 { nibbles } else { (nibbles + (nibbles >> 4)) & LOW_NIBBLES }
         })
+    }
+
+    #[inline(always)]
+    fn popcount_low_nibbles<const TWICE: bool>(self, a: Self::Vector) -> Self::Vector {
+        each::<u64, 2, PIECES>(a, a, |bits, _| (nibble_counts(bits) & LOW_NIBBLES) << u8::from(TWICE))
+    }
+
+    /// Shifting last lets the compiler share the counting with the low nibbles.
+    #[inline(always)]
+    fn popcount_high_nibbles<const TWICE: bool>(self, a: Self::Vector) -> Self::Vector {
+        each::<u64, 2, PIECES>(a, a, |bits, _| (nibble_counts(bits) >> 4 & LOW_NIBBLES) << u8::from(TWICE))
     }
 
     #[inline(always)]

@@ -166,7 +166,7 @@ impl<S: Simd> Quads<S> {
         let other = match S::COUNTED_BITS {
             8 if TWICE => simd.add_u8(simd.popcount_u8(lanes), simd.popcount_u8(lanes)),
             8 => simd.popcount_u8(lanes),
-            _ => simd.popcount_low_nibbles::<TWICE>(simd.shift_right_u64(lanes, 4)),
+            _ => simd.popcount_high_nibbles::<TWICE>(lanes),
         };
         self.0 = [simd.add_u8(self.0[0], low), simd.add_u8(self.0[1], other)];
     }
