@@ -12,8 +12,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-/// Samples that each thread aims to take within the time allowed.
-const SAMPLES_PER_THREAD: usize = 80;
+/// The fewest and the most samples that each thread aims to take within the time allowed.
+const SAMPLES_PER_THREAD: [usize; 2] = [80, 2000];
+/// Longer samples tell little more, as the error comes from the differences between batches.
+const SAMPLE_SECONDS: f64 = 1.5;
 /// Sampling goes on past the time allowed until there are this many.
 const FEWEST_SAMPLES: usize = 12;
 
@@ -112,6 +114,7 @@ impl Counter<'_> {
 struct Samples<'a> {
     units: &'a dyn Units,
     threads: usize,
+    per_thread: usize,
     batches: Vec<Batch>,
     /// The cost to spend on each.
     effort: f64,
@@ -130,9 +133,11 @@ impl<'a> Samples<'a> {
         allowed: Duration,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
+        let [fewest, most] = SAMPLES_PER_THREAD;
+        let per_thread = ((allowed.as_secs_f64() / SAMPLE_SECONDS) as usize).clamp(fewest, most);
         // Multiples of the golden ratio cover the work evenly, wherever the sampling stops.
         let place = |sample: usize| (sample as f64 * std::f64::consts::GOLDEN_RATIO + 0.5).fract() * cost;
-        let mut order: Vec<usize> = (0..4 * SAMPLES_PER_THREAD * threads).collect();
+        let mut order: Vec<usize> = (0..4 * per_thread * threads).collect();
         order.sort_by(|&a, &b| place(a).total_cmp(&place(b)));
         let mut schedule = Schedule::new(units, 0..units.len(), cost, threads);
         let mut batches = vec![Batch::default(); order.len()];
@@ -149,8 +154,9 @@ impl<'a> Samples<'a> {
         Ok(Self {
             units,
             threads,
+            per_thread,
             batches,
-            effort: (allowed.as_nanos() as f64 / SAMPLES_PER_THREAD as f64).max(1e7),
+            effort: (allowed.as_nanos() as f64 / per_thread as f64).max(1e7),
             deadline: Instant::now() + allowed,
             started: AtomicUsize::new(0),
             paces: Mutex::default(),
@@ -170,7 +176,7 @@ impl Units for Samples<'_> {
     }
 
     fn cost(&self, _: usize) -> f64 {
-        self.effort * SAMPLES_PER_THREAD as f64
+        self.effort * self.per_thread as f64
     }
 
     fn worker(&self, route: Route) -> Box<dyn Worker + '_> {
@@ -183,5 +189,21 @@ impl Units for Samples<'_> {
             }
             Ok(0)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_time_buys_more_samples_and_not_longer_ones() {
+        let units = Plan::open(22, Method::Ring).units;
+        let cost = (0..units.len()).map(|unit| units.cost(unit)).sum();
+        let [short, long] = [150, 600].map(|seconds| {
+            Samples::new(&*units, cost, 1, Duration::from_secs(seconds), &Cancel::new()).unwrap()
+        });
+        assert_eq!(long.batches.len(), 4 * short.batches.len());
+        assert_eq!(long.effort, short.effort);
     }
 }
