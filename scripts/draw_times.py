@@ -43,7 +43,7 @@ def axes() -> list[str]:
     for label, seconds in TIMES.items():
         parts.append(f'<path class="grid" d="M{LEFT} {down(seconds)}H{RIGHT}"/>')
         parts.append(f'<text x="{LEFT - 8}" y="{down(seconds) + 5}" text-anchor="end">{label}</text>')
-    title = "Board size n, and the time to count it on one Zen 3 thread"
+    title = "Board size n, and the time to count it on one Zen 5 thread"
     return [*parts, f'<text x="{(LEFT + RIGHT) // 2}" y="{HEIGHT - 5}" text-anchor="middle">{title}</text>']
 
 
@@ -65,7 +65,7 @@ def main() -> None:
         Curve("nqueens", "#0072b2", figures("Whole counts", r"^\| (\d+) \| `\w+` \| ([\d.,]+) ")),
         Curve("nqueens, projected", "#0072b2", figures("Projections", r"^\| (\d+) \| `\w+` \| ([\d.,]+) ", 3600), True),
         Curve("nqueens --method bitboard", "#d55e00", figures("Other methods", r"^\| `(\d+) --method bitboard` \| ([\d.]+) ")),
-        Curve("Kluev's counter", "#009e73", figures("Peers", r"^\| Kluev's[^|]*\|[^|]*Zen 3[^|]*\| n = (\d+): ([\d.]+) s")),
+        Curve("ColorSplit, quoted", "#009e73", figures("Peers", r"^\| \[ColorSplit\].*Zen 5.* n = (\d+): ([\d.]+) s")),
     ]
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}">',
