@@ -72,7 +72,7 @@ impl Args {
         let mut memory_bytes = 0;
         // The samples use the buffers that the count would, so the most that they hold is its memory.
         let watch = |mut progress: n_queens::Progress| {
-            memory_bytes = memory_bytes.max(resident_bytes(&mut system));
+            memory_bytes = memory_bytes.max(system.as_mut().map_or(0, resident_bytes));
             progress.fraction = progress.elapsed.div_duration_f64(allowed).min(1.0);
             progress.remaining = allowed.checked_sub(progress.elapsed);
             display.show(progress);

@@ -47,7 +47,12 @@ impl Machine {
         let topology = pinning::allowed().ok().map(|cpus| cpus.topology());
         let cores = |topology: &Topology| topology.core_kinds.iter().map(|kind| kind.cores).sum();
         Self {
-            cpu: system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim()).into(),
+            cpu: system
+                .iter()
+                .flat_map(System::cpus)
+                .next()
+                .map_or("unknown CPU", |cpu| cpu.brand().trim())
+                .into(),
             physical_cores: topology.as_ref().map_or_else(num_cpus::get_physical, cores).min(logical_cpus),
             logical_cpus,
             os: std::env::consts::OS.into(),

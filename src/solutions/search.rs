@@ -80,7 +80,7 @@ impl Search {
             let Some(mut height) = self.height.checked_sub(1) else { return Step::Finished };
             let (mut level, mut row) = self.stack[height % 64];
             loop {
-                let queen = level.untried & level.untried.wrapping_neg();
+                let queen = level.untried.isolate_lowest_one();
                 self.columns[row % 64] = level.untried.trailing_zeros() as u8;
                 level.untried ^= queen;
                 // Written in any case and kept only if needed, which saves a branch that cannot be predicted.

@@ -6,6 +6,7 @@ use n_queens::{
     Audit, Board, Cancel, Counter, Error, Journals, Kernel, Layout, Lister, Method, Shard, Solutions, check,
     complete, complete_on, construct,
 };
+use std::assert_matches;
 
 /// Knows only the rules.
 fn brute_force(board: &Board, columns: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
@@ -216,5 +217,5 @@ fn auto_searches_a_full_board_and_splits_an_empty_one() {
     assert_eq!(method(&solvable(32, 24, 0, &mut rng)), Method::Bitboard);
     assert_eq!(method(&solvable(16, 1, 0, &mut rng)), Method::Split);
     stop.cancel();
-    assert!(matches!(complete(&empty(8), &stop), Err(Error::Cancelled)));
+    assert_matches!(complete(&empty(8), &stop), Err(Error::Cancelled));
 }

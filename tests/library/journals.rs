@@ -5,6 +5,7 @@ use n_queens::{
     Audit, Board, Cancel, Count, Counter, Error, JournalError, Journals, Kernel, Method, Notice, Shard,
     Standing,
 };
+use std::assert_matches;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -176,7 +177,7 @@ fn a_second_writer_is_refused() {
         .on_progress(|_| second = Some(resume(&path, 10).0))
         .count(&empty(10))
         .unwrap();
-    assert!(matches!(second, Some(Err(Error::Journal(JournalError::Locked(_))))));
+    assert_matches!(second, Some(Err(Error::Journal(JournalError::Locked(_)))));
 }
 
 #[test]
@@ -217,9 +218,9 @@ fn conflicting_records_are_refused_in_either_order() {
         assert!(message.contains("true line") && message.contains("false line"), "{message}");
     }
     let both = folder.file("both", whole.clone() + &forged(&whole, 24).0);
-    assert!(matches!(resume(&both, 10).0, Err(Error::Journal(JournalError::Conflict { .. }))));
-    assert!(matches!(merge(&[&false_one]), Err(Error::CheckFailed(_))));
-    assert!(matches!(resume(&false_one, 10).0, Err(Error::CheckFailed(_))));
+    assert_matches!(resume(&both, 10).0, Err(Error::Journal(JournalError::Conflict { .. })));
+    assert_matches!(merge(&[&false_one]), Err(Error::CheckFailed(_)));
+    assert_matches!(resume(&false_one, 10).0, Err(Error::CheckFailed(_)));
 }
 
 #[test]
@@ -232,7 +233,7 @@ fn sums_go_past_64_bits_but_never_wrap() {
     assert_eq!(merge(&[&path]).unwrap(), Some(350 + (5 << 64)));
     assert_eq!(Counter::new().journal(path).count(&board).unwrap().total, 350 + (5 << 64));
     let path = folder.file("absurd", forged(&whole, u128::MAX - 349).0);
-    assert!(matches!(merge(&[&path]), Err(Error::CheckFailed(_))));
+    assert_matches!(merge(&[&path]), Err(Error::CheckFailed(_)));
 }
 
 #[test]
@@ -287,7 +288,7 @@ fn an_automatic_journal_resumes_once_and_is_then_set_aside() {
             stop.cancel();
         }
     });
-    assert!(matches!({ stopping }.count(&empty(18)), Err(Error::Cancelled)));
+    assert_matches!({ stopping }.count(&empty(18)), Err(Error::Cancelled));
     let resumed = counter(3600).count(&empty(18)).unwrap();
     assert!(resumed.total == TOTALS[18] && resumed.work.resumed_units > 0);
     assert_eq!(merge(&[&resumed.work.journal.unwrap()]).unwrap(), Some(TOTALS[18]));
@@ -304,7 +305,7 @@ fn a_count_by_column_keeps_its_finished_columns_when_stopped() {
             stop.cancel();
         }
     });
-    assert!(matches!({ stopping }.count_by_column(&empty(12)), Err(Error::Cancelled)));
+    assert_matches!({ stopping }.count_by_column(&empty(12)), Err(Error::Cancelled));
     let resumed = counter().count_by_column(&empty(12)).unwrap().1;
     assert!(resumed.total == 14_200 && 3 * resumed.work.resumed_units > resumed.work.units);
     assert_eq!(counter().count_by_column(&empty(12)).unwrap().1.work.resumed_units, 0);
@@ -319,8 +320,8 @@ fn a_count_goes_on_without_an_automatic_journal_but_not_without_a_named_one() {
         .automatic_journal(&impossible, Duration::ZERO)
         .on_notice(|notice| notices.push(notice));
     assert_eq!({ counter }.count(&empty(10)).unwrap().total, 724);
-    assert!(matches!(notices[..], [Notice::NotJournalling(_)]));
-    assert!(matches!(resume(&impossible, 10).0, Err(Error::Journal(JournalError::Io { .. }))));
+    assert_matches!(notices[..], [Notice::NotJournalling(_)]);
+    assert_matches!(resume(&impossible, 10).0, Err(Error::Journal(JournalError::Io { .. })));
 }
 
 /// Users' stored journals must open in every later release. Never regenerate these files.

@@ -3,6 +3,7 @@
 use crate::journals::{Folder, merge, record, resume};
 use crate::{TOTALS, empty};
 use n_queens::{Audit, Board, Cancel, Counter, Error, Journals, Method, Notice, Progress, Shard};
+use std::assert_matches;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -107,10 +108,10 @@ fn the_symmetric_searches_are_journalled_and_report() {
     );
     assert!(resumed.len() == 2 && resumed[1] > 10, "{resumed:?}");
     assert_eq!(merge(&[&cut]).unwrap(), Some(TOTALS[18]));
-    assert!(matches!(
+    assert_matches!(
         Counter::new().journal(path.join("below")).count_classes(&empty(32)),
         Err(Error::Journal(_))
-    ));
+    );
 }
 
 #[test]
@@ -118,7 +119,7 @@ fn a_count_by_column_resumes_from_one_journal() {
     let folder = Folder::new();
     let path = folder.file("columns", "");
     let counter = || Counter::new().journal(&path);
-    assert!(matches!(stopping(counter(), 0.5).count_by_column(&empty(12)), Err(Error::Cancelled)));
+    assert_matches!(stopping(counter(), 0.5).count_by_column(&empty(12)), Err(Error::Cancelled));
     let (columns, count) = counter().count_by_column(&empty(12)).unwrap();
     assert!(columns[..3] == [500, 806, 1165] && 3 * count.work.resumed_units > count.work.units);
     assert!(counter().count_by_column(&empty(11)).unwrap_err().to_string().contains("another problem"));
@@ -141,10 +142,10 @@ fn a_series_resumes_its_finished_counts_too() {
             stop.cancel();
         }
     };
-    assert!(matches!(
+    assert_matches!(
         count_both(&mut counter().cancel_on(stop.clone()).on_notice(second)),
         Err(Error::Cancelled)
-    ));
+    );
     let (first, records) = count_both(&mut counter()).unwrap();
     assert!(
         first.resumed_units == first.units && records.len() == 2 && records.iter().all(|path| path.exists())
@@ -187,7 +188,7 @@ fn an_audit_that_is_stopped_has_told_of_its_differences() {
     else {
         panic!("{notices:?}")
     };
-    assert!(matches!(outcome, Err(Error::Cancelled)));
+    assert_matches!(outcome, Err(Error::Cancelled));
     assert!(difference.unit == last && (1..*chosen).contains(checked));
 }
 
@@ -208,6 +209,6 @@ fn planning_can_be_stopped() {
     let mut board = Board::new(32).unwrap();
     board.place(3, 7).unwrap();
     let path = folder.file("planned", "");
-    assert!(matches!(Counter::new().cancel_on(stop).journal(&path).count(&board), Err(Error::Cancelled)));
+    assert_matches!(Counter::new().cancel_on(stop).journal(&path).count(&board), Err(Error::Cancelled));
     assert_eq!(fs::read_to_string(path).unwrap(), "");
 }

@@ -2,6 +2,7 @@
 
 use crate::{empty, routes};
 use n_queens::{Board, Cancel, Counter, Error, Method, Shard};
+use std::assert_matches;
 use std::time::Duration;
 
 #[test]
@@ -34,7 +35,7 @@ fn a_count_of_years_can_be_cancelled() {
         let stop = Cancel::new();
         let counter = Counter::new().method(method).kernel(kernel).cancel_on(stop.clone());
         let outcome = counter.on_progress(|_| stop.cancel()).count(&empty(28));
-        assert!(matches!(outcome, Err(Error::Cancelled)), "{method}, {kernel}");
+        assert_matches!(outcome, Err(Error::Cancelled), "{method}, {kernel}");
     }
 }
 
@@ -52,9 +53,9 @@ fn the_global_pool_is_left_alone() {
 
 #[test]
 fn requests_out_of_range_are_refused() {
-    assert!(matches!(n_queens::count(33), Err(Error::TooLarge { n: 33, max: 32 })));
-    assert!(matches!(n_queens::count(usize::MAX), Err(Error::TooLarge { max: 32, .. })));
-    assert!(matches!(Board::new(65), Err(Error::TooLarge { max: 64, .. })));
+    assert_matches!(n_queens::count(33), Err(Error::TooLarge { n: 33, max: 32 }));
+    assert_matches!(n_queens::count(usize::MAX), Err(Error::TooLarge { max: 32, .. }));
+    assert_matches!(Board::new(65), Err(Error::TooLarge { max: 64, .. }));
     let mut board = empty(8);
     let refused = [
         board.place(8, 0),
@@ -95,10 +96,10 @@ fn units_are_counted_by_number_and_added_up_with_checks() {
         let mut counter = units.counter(n_queens::Kernel::Auto).unwrap();
         let mut sums: Vec<u128> = (0..units.len()).rev().map(|unit| counter.count(unit).unwrap()).collect();
         assert_eq!(units.total(sums.clone()).unwrap().0, 724);
-        assert!(matches!(counter.count(units.len()), Err(Error::Invalid(_))));
-        assert!(matches!(units.total(sums[1..].to_vec()), Err(Error::Invalid(_))));
+        assert_matches!(counter.count(units.len()), Err(Error::Invalid(_)));
+        assert_matches!(units.total(sums[1..].to_vec()), Err(Error::Invalid(_)));
         sums[0] += 24;
-        assert!(matches!(units.total(sums), Err(Error::CheckFailed(_))));
+        assert_matches!(units.total(sums), Err(Error::CheckFailed(_)));
     }
 }
 

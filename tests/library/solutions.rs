@@ -2,6 +2,7 @@
 
 use crate::{TOTALS, empty};
 use n_queens::{Error, Flaw, Layout, Lister, Solutions, Square, check, check_text, construct};
+use std::assert_matches;
 
 fn list(lister: Lister, n: usize) -> String {
     let mut text = vec![];
@@ -82,7 +83,7 @@ fn the_formula_solves_every_size_that_has_a_solution() {
             None => assert!(n == 2 || n == 3),
         }
     }
-    assert!(matches!(construct(10_000_001), Err(Error::TooLarge { .. })));
+    assert_matches!(construct(10_000_001), Err(Error::TooLarge { .. }));
 }
 
 #[test]

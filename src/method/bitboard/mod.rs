@@ -107,7 +107,7 @@ struct Search<S> {
 impl<S: Compress> Search<S> {
     fn count(&mut self, problem: &Problem, cancel: &Cancel) -> u128 {
         let rows = OpenRows::new(problem);
-        let too_wide = (u32::BITS - rows.columns().leading_zeros()).saturating_sub(u16::BITS);
+        let too_wide = rows.columns().bit_width().saturating_sub(u16::BITS);
         if rows.0.len() < vector::FEWEST_ROWS {
             scalar::count(&rows, cancel)
         } else if too_wide == 0 {

@@ -23,7 +23,7 @@ impl Attacks {
         let mut free = row.usable & !(self.columns | left | right);
         let mut sum = T::default();
         while free != 0 {
-            let queen = free & free.wrapping_neg();
+            let queen = free.isolate_lowest_one();
             free ^= queen;
             sum += below(Self { columns: self.columns | queen, left: left | queen, right: right | queen });
         }
