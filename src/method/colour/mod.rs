@@ -5,6 +5,7 @@
 //! `lists`, or for small tables `sweep`. `scalar` is the check on both.
 
 mod aligned;
+mod cover;
 mod job;
 mod lattice;
 mod lists;

@@ -24,7 +24,14 @@ pub enum Way {
 /// How each job of a product is run.
 pub enum Approach {
     Lists(Vec<ListTuning>),
-    Sweep([SweepTuning; 2]),
+    Sweep([SweepOptions; 2]),
+}
+
+/// The tunings of a job with their cycles, the chosen one first. Lanes that are at hand may have another.
+pub struct SweepOptions {
+    pub tunings: Vec<(f64, SweepTuning)>,
+    /// The cycles that new lanes take.
+    pub building: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,11 +64,15 @@ impl Approach {
     pub fn choose(shapes: &[Shape], is_crosswise: bool, widths: Widths, choose: Choose) -> Self {
         let models: Vec<Model> = shapes.iter().map(|shape| Model::new(shape, widths)).collect();
         let lists: Vec<Vec<_>> = models.iter().map(Model::by_lists).collect();
-        let sweeps: Vec<Vec<_>> = models.iter().filter(|_| is_crosswise).map(Model::by_sweep).collect();
+        let mut sweeps: Vec<Vec<_>> = models.iter().filter(|_| is_crosswise).map(Model::by_sweep).collect();
         let by_lists: f64 = lists.iter().map(|choices| least(choices)).sum();
         let by_sweep: f64 = sweeps.iter().map(|choices| least(choices)).sum();
         if is_crosswise && by_sweep.is_finite() && choose(2) == usize::from(by_lists < by_sweep) {
-            return Self::Sweep([0, 1].map(|job| sweeps[job][choose(sweeps[job].len())].1));
+            return Self::Sweep([0, 1].map(|job| {
+                let mut tunings = std::mem::take(&mut sweeps[job]);
+                tunings.drain(..choose(tunings.len()));
+                SweepOptions { tunings, building: models[job].building() }
+            }));
         }
         let tuning = |(choices, model): (&Vec<_>, &Model)| {
             let (cycles, bases) = choices[choose(choices.len())];
@@ -147,10 +158,9 @@ impl<'a> Model<'a> {
 
     /// The same for each tuning of the sweep. There are none if the tables are too large.
     fn by_sweep(&self) -> Vec<(f64, SweepTuning)> {
-        let Shape { first, second, row_sets, .. } = *self.shape;
-        let lanes = self.census.lanes * self.census.sets[second.rows] * row_sets as f64;
+        let Shape { first, second, .. } = *self.shape;
         let can_code = (1..=MOST_ROWS).contains(&first.rows) && second.rows <= MOST_ROWS;
-        let is_small = can_code && lanes <= MOST_LANES && self.hits() <= MOST_HITS_TO_SWEEP;
+        let is_small = can_code && self.lanes() <= MOST_LANES && self.hits() <= MOST_HITS_TO_SWEEP;
         let depths = (0..=second.rows.min(2)).filter(|_| is_small);
         let parts = first.rows.div_ceil(LONGEST_PART).max(2)..=first.rows.div_ceil(2).clamp(2, MOST_PARTS);
         let tunings = depths.flat_map(|depth| parts.clone().map(move |parts| (depth, parts)));
@@ -181,6 +191,11 @@ impl<'a> Model<'a> {
     /// Those of one base in all the tables.
     fn cells(&self) -> f64 {
         self.shape.wanted * self.census.sets[self.shape.second.rows] * self.shape.row_sets as f64
+    }
+
+    /// The placements of all the second quarters.
+    fn lanes(&self) -> f64 {
+        self.census.lanes * self.census.sets[self.shape.second.rows] * self.shape.row_sets as f64
     }
 
     /// In one cell.
@@ -230,9 +245,14 @@ impl<'a> Model<'a> {
         seeding + waste * bands * band + 2.5 * all_bases * self.cells()
     }
 
+    /// The cycles that the sweep's lanes take.
+    fn building(&self) -> f64 {
+        50.0 * self.lanes()
+    }
+
     fn sweep(&self, SweepTuning { depth, is_sparse, parts }: SweepTuning) -> f64 {
         let Shape { first, second: Extent { rows, width, .. }, row_sets, .. } = *self.shape;
-        let Census { seeds, lanes, sets, growth, harmony } = &self.census;
+        let Census { seeds, lanes, growth, harmony, .. } = &self.census;
         let vectors = self.widths.vectors;
         let bases = self.shape.bases as f64;
         let bands = self.shape.bases.div_ceil(BAND) as f64;
@@ -253,11 +273,10 @@ impl<'a> Model<'a> {
             false => bases * (probes(depth) * (3.8 * vectors + 0.9 * loads) + 5.0 + 21.0 * vectors),
         };
         let slots = bands * (200.0 + (0..parts).map(recipes).sum::<f64>() * (0.5 + 2.5 * vectors));
-        let hits = if is_sparse { 120.0 * self.hits() * self.cells() * bases } else { 0.0 };
+        let hits = if is_sparse { 45.0 * self.hits() * self.cells() * bases } else { 0.0 };
         let runs = if is_sparse { 0.0 } else { 15.0 };
         let filters = heads * (bases * (1.3 * probes(depth.saturating_sub(1)) + runs) + 500.0 * bands);
         let seeding = 2e4 + bases * (200.0 + 10.0 * seeds);
-        let building = 40.0 * lanes * sets[rows] * row_sets as f64;
-        seeding + slabs * (meeting + slots) + hits + filters + building / self.shape.reuse as f64
+        seeding + slabs * (meeting + slots) + hits + filters + self.building() / self.shape.reuse as f64
     }
 }

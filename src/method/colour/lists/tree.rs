@@ -1,5 +1,6 @@
 //! The order in which some sets of rows are filled, so that they share as much as they can.
 
+use crate::method::colour::cover::cover;
 use crate::method::colour::quarter::{Packed, Row};
 
 /// Counting an ending in a list, as a share of making and slicing that list.
@@ -40,14 +41,9 @@ impl Node {
     /// how much filling it lengthens the lists, against the others.
     pub fn tree(row_sets: &mut Vec<Packed>, rows: &[Row], growths: &[f64]) -> Self {
         let size = |set: Packed| set.iter().map(|row| growths[row]).product::<f64>();
-
-        let without_two = |set: Packed| {
-            set.iter().flat_map(move |a| {
-                set.iter().take_while(move |&b| b < a).map(move |b| set - Packed::only(a) - Packed::only(b))
-            })
-        };
-        let groups =
-            cover(row_sets, without_two, |set, members| size(set) * (1.0 + ENDING_COST * members as f64));
+        let Some(first) = row_sets.first() else { return Self::default() };
+        let cost = |set, members: usize| size(set) * (1.0 + ENDING_COST * members as f64);
+        let groups = cover(row_sets, first.len() - 2, cost);
         let unordered = std::mem::take(row_sets);
         let leaf = |(filled, members): (Packed, Vec<usize>)| {
             let first_ending = row_sets.len();
@@ -55,9 +51,8 @@ impl Node {
             (filled, Self::leaf(&row_sets[first_ending..], first_ending, filled, rows))
         };
         let (mut sets, mut nodes): (Vec<Packed>, Vec<Self>) = groups.into_iter().map(leaf).unzip();
-        while sets.first().is_some_and(|set| set.len() > 0) {
-            let without_one = |set: Packed| set.iter().map(move |row| set - Packed::only(row));
-            let groups = cover(&sets, without_one, |set, members| size(set) * (1.0 + members as f64));
+        for len in (0..sets[0].len()).rev() {
+            let groups = cover(&sets, len, |set, members| size(set) * (1.0 + members as f64));
             let parent = |(filled, members): (Packed, Vec<usize>)| {
                 let branch = |&member: &usize| Branch {
                     row: (sets[member] - filled).0.ilog2() as usize,
@@ -94,28 +89,4 @@ impl Node {
             last_rows,
         }
     }
-}
-
-/// Gives each set one of its subsets, taking first the subset that costs least for each set that it serves.
-fn cover<I: Iterator<Item = Packed>>(
-    sets: &[Packed],
-    subsets: impl Fn(Packed) -> I,
-    cost: impl Fn(Packed, usize) -> f64,
-) -> Vec<(Packed, Vec<usize>)> {
-    let mut offers: Vec<(Packed, usize)> = sets
-        .iter()
-        .enumerate()
-        .flat_map(|(place, &set)| subsets(set).map(move |subset| (subset, place)))
-        .collect();
-    offers.sort_unstable();
-    let mut groups = vec![];
-    while !offers.is_empty() {
-        let each = |offers: &[(Packed, usize)]| cost(offers[0].0, offers.len()) / offers.len() as f64;
-        let candidates = offers.chunk_by(|a, b| a.0 == b.0).map(|offers| (each(offers), offers[0].0));
-        let (_, best) = candidates.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is an offer");
-        let members = offers.iter().filter(|offer| offer.0 == best).map(|offer| offer.1).collect();
-        offers.retain(|&(_, place)| best - sets[place] != Packed(0));
-        groups.push((best, members));
-    }
-    groups
 }

@@ -3,10 +3,11 @@
 use super::code::{Code, WIDEST};
 use super::listing::Listing;
 use crate::method::colour::aligned::Block;
+use crate::method::colour::cover::cover;
 use crate::method::colour::job::Job;
 use crate::method::colour::planes::{Planes, byte_of, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed, Row};
-use crate::method::colour::tuning::SweepTuning;
+use crate::method::colour::tuning::{SweepOptions, SweepTuning};
 use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
 use rustc_hash::FxHashMap;
@@ -62,8 +63,8 @@ pub struct Lanes {
     pub tuning: SweepTuning,
     rows: Vec<Row>,
     targets: Vec<Packed>,
-    /// Those of the job that the tuning was chosen for.
-    bases: usize,
+    /// The cycles that jobs would have saved with lanes of their own.
+    waste: f64,
 }
 
 impl Lanes {
@@ -79,9 +80,8 @@ impl Lanes {
         let targets = job.lattice.targets();
         listings.resize_with(listings.len().max(row_sets.len() + 1), Listing::default);
         let (spare, listings) = listings.split_first_mut().expect("just made");
-        let list = |(&row_set, listing): (&Packed, &'a mut Listing)| {
+        let list = |(rows, listing): (Vec<_>, &'a mut Listing)| {
             cancel.check()?;
-            let rows = head_first(row_set, row_sets, &job.second_rows, tuning.depth);
             let head_columns = |row: usize| {
                 let digit = if row < tuning.depth { WIDEST.pow(row as u32) } else { 0 };
                 std::array::from_fn(|column| Code::new([digit * column, 0, 0, 0]))
@@ -89,7 +89,8 @@ impl Lanes {
             vectorised!(simd, listing.fill(simd, spare, &rows, head_columns, job.lattice, targets.len()))?;
             Ok((rows, &*listing))
         };
-        let listings: Vec<_> = row_sets.iter().zip(listings).map(list).collect::<Result<_, Error>>()?;
+        let orders = heads_first(row_sets, &job.second_rows, tuning.depth);
+        let listings: Vec<_> = orders.into_iter().zip(listings).map(list).collect::<Result<_, Error>>()?;
         let mut planes = Box::new(Planes::new(simd));
         let places = places::<S>(tuning.is_sparse);
         let slice = |(mut head, placements): (Head, Vec<Diagonals>)| {
@@ -112,35 +113,37 @@ impl Lanes {
             tuning,
             rows: job.second_rows.clone(),
             targets: targets.to_vec(),
-            bases: job.bases.len(),
+            waste: 0.0,
         })
     }
 
-    /// Whether they have all that a job needs, and not much more.
-    pub fn serve(&self, job: &Job, row_sets: &[Packed], tuning: SweepTuning) -> bool {
-        (SweepTuning { parts: tuning.parts, ..self.tuning } == tuning
-            || job.bases.len() <= (2 * self.bases).max(64))
-            && self.row_sets.len() <= row_sets.len() + 5
-            && row_sets.iter().all(|row_set| self.row_sets.contains(row_set))
+    /// How a job should use them, unless they lack what it needs or have wasted as much as new ones would cost.
+    pub fn serve(&mut self, job: &Job, row_sets: &[Packed], options: &SweepOptions) -> Option<SweepTuning> {
+        let has_all = row_sets.iter().all(|row_set| self.row_sets.contains(row_set))
             && self.targets == job.lattice.targets()
-            && self.rows == job.second_rows
+            && self.rows == job.second_rows;
+        let is_theirs = |tuning: SweepTuning| SweepTuning { parts: tuning.parts, ..self.tuning } == tuning;
+        let &(cycles, tuning) = options.tunings.iter().find(|option| has_all && is_theirs(option.1))?;
+        self.waste += cycles * self.row_sets.len() as f64 / row_sets.len() as f64 - options.tunings[0].0;
+        (self.waste < options.building).then_some(tuning)
     }
 }
 
-/// The rows of a set, beginning with its head's. Those are the rows that most of the sets have, and
+/// The rows of each set, beginning with its head's. Those are the rows that the most sets can share, and
 /// of equals the most central, whose queens attack the most.
-fn head_first<'a>(row_set: Packed, all: &[Packed], rows: &'a [Row], depth: usize) -> Vec<&'a Row> {
+fn heads_first<'a>(row_sets: &[Packed], rows: &'a [Row], depth: usize) -> Vec<Vec<&'a Row>> {
     let centre = rows.first().zip(rows.last()).map_or(0, |(first, last)| first.line + last.line);
-    let mut kin = all.to_vec();
-    let mut order: Vec<usize> = row_set.iter().collect();
-    for place in 0..depth {
-        let users = |row: usize| kin.iter().filter(|set| set.contains(row)).count();
-        order[place..].sort_by_cached_key(|&row| {
-            (std::cmp::Reverse(users(row)), (2 * rows[row].line - centre).abs(), row)
-        });
-        kin.retain(|set| set.contains(order[place]));
+    let distance = |row: usize| (2 * rows[row].line - centre).abs();
+    let cost = |head: Packed, _| 1.0 + 1e-3 * f64::from(head.iter().map(distance).sum::<i32>());
+    let mut orders = vec![vec![]; row_sets.len()];
+    for (head, members) in cover(row_sets, depth, cost) {
+        for member in members {
+            let mut order: Vec<usize> = row_sets[member].iter().collect();
+            order.sort_by_key(|&row| (!head.contains(row), distance(row)));
+            orders[member] = order.into_iter().map(|row| &rows[row]).collect();
+        }
     }
-    order.into_iter().map(|row| &rows[row]).collect()
+    orders
 }
 
 /// Deals the placements of each set of rows out to their heads, and pads each cell's to whole labels.

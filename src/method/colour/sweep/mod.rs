@@ -16,7 +16,7 @@ mod table;
 
 use super::job::{Crosswise, Job};
 use super::lattice::Lattice;
-use super::tuning::SweepTuning;
+use super::tuning::SweepOptions;
 use crate::Error;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
@@ -60,23 +60,23 @@ impl<S: Simd> Sweep<S> {
     pub fn sum(
         &mut self,
         jobs: [&Job; 2],
-        tunings: [SweepTuning; 2],
+        options: [SweepOptions; 2],
         join: &Crosswise,
         pace: &mut Pace,
     ) -> Result<u128, Error> {
         for (own, job) in jobs.into_iter().enumerate() {
             let row_sets = job.row_sets();
-            let lanes = match self.lanes[own].take().filter(|lanes| lanes.serve(job, &row_sets, tunings[own]))
-            {
+            let kept = self.lanes[own].as_mut().and_then(|lanes| lanes.serve(job, &row_sets, &options[own]));
+            let tuning = kept.unwrap_or(options[own].tunings[0].1);
+            let lanes = match self.lanes[own].take().filter(|_| kept.is_some()) {
                 Some(lanes) => lanes,
                 None => pace.thinning.shared(job.reuse, || {
-                    Lanes::new(self.simd, job, &row_sets, tunings[own], &mut self.listings, pace.cancel)
+                    Lanes::new(self.simd, job, &row_sets, tuning, &mut self.listings, pace.cancel)
                 })?,
             };
             let lanes = self.lanes[own].insert(lanes);
             self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
-            let coding =
-                Coding { rows: job.first_rows.len(), parts: tunings[own].parts, width: job.n.div_ceil(2) };
+            let coding = Coding { rows: job.first_rows.len(), parts: tuning.parts, width: job.n.div_ceil(2) };
             self.list_seeds(own, job, coding)?;
             self.filler.begin(job, coding);
             let lanes = self.lanes[own].as_ref().expect("just made");

@@ -134,8 +134,15 @@ impl Slots {
             );
             put::<S, WIDTH>(simd, spared, &mut bytes[size_of::<Block>() * (recipe.field(3) % (1 << 14))..]);
         };
-        for &[a, b, c, d] in fours { make(a); make(b); make(c); make(d); }
-        for &a in rest { make(a) }
+        for &[a, b, c, d] in fours {
+            make(a);
+            make(b);
+            make(c);
+            make(d);
+        }
+        for &a in rest {
+            make(a)
+        }
         Filled(bytes)
     }
 }
