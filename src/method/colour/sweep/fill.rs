@@ -3,9 +3,10 @@
 use super::BAND;
 use super::code::Coding;
 use super::dense::{Dense, LONGEST_RUN, TILE};
-use super::lanes::{Head, Label, Lanes, QUADS, labels_per_slab};
+use super::lanes::{Head, Label, Lanes};
 use super::listing::Listing;
 use super::probes::Probes;
+use super::slab::{QUADS, labels_per_slab};
 use super::slots::Slots;
 use super::sparse::Sparse;
 use super::table::{Table, fold};

@@ -1,6 +1,6 @@
 //! The sweep, for small tables. It tests pairs of whole quarters, 512 at a step.
 //!
-//! `lanes` holds the second quarters and `probes` the first, both from a `listing`. `fill` makes them meet through
+//! `lanes` holds the second quarters, a `slab` at a time, and `probes` the first, both from a `listing`. `fill` makes them meet through
 //! the `slots` that a probe's `code` names, and `dense` or `sparse` takes the hits to a `table`. `join` multiplies two tables.
 
 mod code;
@@ -10,6 +10,7 @@ mod join;
 mod lanes;
 mod listing;
 mod probes;
+mod slab;
 mod slots;
 mod sparse;
 mod table;
@@ -24,8 +25,8 @@ pub use code::{Coding, LONGEST_PART, MOST_PARTS, MOST_ROWS};
 use fill::Filler;
 use join::{Factor, Joiner};
 use lanes::Lanes;
-pub use lanes::SLAB;
 use listing::Listing;
+pub use slab::SLAB;
 use table::Table;
 
 /// The most bases that are swept together.

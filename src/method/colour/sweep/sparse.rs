@@ -1,7 +1,7 @@
 //! Where hits are rare: finding the words of lanes that have any, and adding those hits one by one.
 
 use super::code::Code;
-use super::lanes::SLAB;
+use super::slab::SLAB;
 use super::slots::Filled;
 use crate::simd::Simd;
 
