@@ -3,10 +3,10 @@
 use super::BAND;
 use super::code::Coding;
 use super::dense::{Dense, LONGEST_RUN, TILE};
-use super::lanes::{Head, Label, Lanes};
+use super::lanes::{Head, Label, Lanes, PIECE, Slab};
 use super::listing::Listing;
 use super::probes::Probes;
-use super::slab::{QUADS, labels_per_slab};
+use super::slab::{SLAB, labels_per_slab};
 use super::slots::Slots;
 use super::sparse::Sparse;
 use super::table::{Table, fold};
@@ -24,14 +24,6 @@ pub struct Filler<S: Simd> {
     slots: Slots,
     dense: Dense<S>,
     sparse: Option<Box<Sparse>>,
-}
-
-/// A slab, with the labels that are wanted, and the band of bases that it meets.
-struct Meeting<'a> {
-    planes: &'a [Block],
-    labels: &'a [Label],
-    is_sparse: bool,
-    first_base: usize,
 }
 
 impl<S: Simd> Filler<S> {
@@ -130,48 +122,45 @@ impl<S: Simd> Filler<S> {
         let per_slab = labels_per_slab(is_sparse);
         let reach = table.targets;
         let mut slabs = head.slabs(job.n, per_slab, reach).peekable();
-        while let Some((planes, labels)) = slabs.next() {
-            if let Some((planes, labels)) =
+        while let Some(slab) = slabs.next() {
+            if let Some(next) =
                 slabs.peek().copied().or_else(|| following.slabs(job.n, per_slab, reach).next())
             {
                 vectorised!(simd, {
-                    planes.iter().for_each(|plane| simd.prefetch(plane));
-                    labels
-                        .iter()
-                        .step_by(size_of::<Block>() / size_of::<Label>())
-                        .for_each(|label| simd.prefetch(label));
+                    next.planes.iter().for_each(|plane| simd.prefetch(plane));
+                    let labels = next.labels.iter().step_by(size_of::<Block>() / size_of::<Label>());
+                    labels.for_each(|label| simd.prefetch(label));
                 });
             }
-            let is_wanted = |label: &Label| usize::from(label.target) < reach;
-            let labels = if labels.last().is_some_and(is_wanted) {
-                labels
-            } else {
-                &labels[..labels.partition_point(is_wanted)]
-            };
-            let meet = if 2 * labels.len() <= per_slab { half } else { whole };
-            meet(self, simd, &Meeting { planes, labels, is_sparse, first_base }, table);
+            let meet = if slab.pieces * PIECE <= SLAB / 2 { half } else { whole };
+            meet(self, simd, slab, table, first_base);
         }
     }
 
-    /// The labels lie in the slab's first `WIDTH` bytes.
+    /// The wanted lanes lie in the slab's first `WIDTH` bytes.
     fn meet<const PARTS: usize, const WIDTH: usize>(
         &mut self,
         simd: S,
-        meeting: &Meeting,
+        Slab { planes, labels, pieces }: Slab,
         table: &mut Table,
+        first_base: usize,
     ) {
-        let Meeting { planes, labels, is_sparse, first_base } = *meeting;
         let codes = self.probes[2].codes();
         let slots = vectorised!(simd, self.slots.fill::<S, WIDTH>(simd, planes, self.probes[2].recipes()));
-        if is_sparse {
+        let (counts, starts) = table.lines(first_base);
+        if let Ok(labels) = labels.try_into() {
             let sparse = self.sparse.get_or_insert_with(bytemuck::zeroed_box);
-            vectorised!(simd, {
-                let (counts, lines) = table.lines(first_base, labels);
-                sparse.add::<S, PARTS, WIDTH>(simd, slots, codes, &lines, counts)
-            });
+            vectorised!(simd, sparse.add::<S, PARTS, WIDTH>(simd, slots, codes, labels, (counts, starts)));
         } else {
-            let (counts, lines) = vectorised!(simd, table.lines::<QUADS>(first_base, labels));
-            let lines = &lines.as_chunks().0[..labels.len().div_ceil(16)];
+            let mut lines = [[0; 16]; SLAB / PIECE];
+            vectorised!(simd, {
+                lines
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(labels)
+                    .for_each(|(line, &label)| *line = starts.of(label))
+            });
+            let lines = &lines[..pieces];
             let bases = self.probes[2].bases;
             for first in (0..bases).step_by(TILE) {
                 let hits =

@@ -26,22 +26,33 @@ pub struct Head {
     pub queens: [Diagonals; 2],
     /// For each slab and diagonal, the lanes that leave it free.
     planes: Vec<Block>,
+    /// They are padded to whole slabs.
     labels: Vec<Label>,
-    /// By slab. They are here again so that looking at them does not wait for memory.
+    /// By `PIECE` of lanes. They are here again so that looking at them does not wait for memory.
     pub first_targets: Vec<u16>,
 }
 
+/// The lanes that are taken or left together: as many quads as are folded at once.
+pub const PIECE: usize = 64;
+
+#[derive(Clone, Copy)]
+pub struct Slab<'a> {
+    pub planes: &'a [Block],
+    pub labels: &'a [Label],
+    /// Those that are wanted, from the first.
+    pub pieces: usize,
+}
+
 impl Head {
-    /// The planes and labels of the slabs that have any of the first `reach` targets.
+    /// The slabs that have any of the first `reach` targets.
     #[inline(always)]
-    pub fn slabs(
-        &self,
-        n: usize,
-        per_slab: usize,
-        reach: usize,
-    ) -> impl Iterator<Item = (&[Block], &[Label])> {
+    pub fn slabs(&self, n: usize, per_slab: usize, reach: usize) -> impl Iterator<Item = Slab<'_>> {
         let wanted = self.first_targets.partition_point(|&target| usize::from(target) < reach);
-        self.planes.chunks(2 * n).zip(self.labels.chunks(per_slab)).take(wanted)
+        (0..wanted.div_ceil(SLAB / PIECE)).map(move |slab| Slab {
+            planes: &self.planes[slab * 2 * n..][..2 * n],
+            labels: &self.labels[slab * per_slab..][..per_slab],
+            pieces: (wanted - slab * SLAB / PIECE).min(SLAB / PIECE),
+        })
     }
 }
 
@@ -99,12 +110,17 @@ impl Lanes {
                 })?;
                 let label =
                     |code: &Code| Label { target: code.field(0) as u16, row_set: code.field(1) as u16 };
-                let labels: Vec<_> = spare.codes[..len].iter().step_by(lanes_per_label).map(label).collect();
+                let mut labels: Vec<_> =
+                    spare.codes[..len].iter().step_by(lanes_per_label).map(label).collect();
+                labels.resize(
+                    len.next_multiple_of(SLAB) / lanes_per_label,
+                    Label { target: u16::MAX, row_set: 0 },
+                );
                 heads.extend((len > 0).then(|| Head {
                     queens,
                     planes: vectorised!(simd, slicer.slice(simd, &spare.diagonals[..len])),
                     first_targets:
-                        spare.codes[..len].iter().step_by(SLAB).map(|code| label(code).target).collect(),
+                        spare.codes[..len].iter().step_by(PIECE).map(|code| label(code).target).collect(),
                     labels,
                 }));
             }

@@ -1,8 +1,10 @@
 //! Where hits are rare: finding the words of lanes that have any, and adding those hits one by one.
 
 use super::code::Code;
+use super::lanes::Label;
 use super::slab::SLAB;
 use super::slots::Filled;
+use super::table::Starts;
 use crate::simd::Simd;
 
 /// Probes in a pass.
@@ -30,12 +32,12 @@ pub struct Sparse {
 }
 
 impl Sparse {
-    /// Adds the hits in the first `WIDTH` bytes of a slab, whose lanes have these `lines` of `counts`.
+    /// Adds the hits in the first `WIDTH` bytes of a slab, whose lanes have these labels.
     /// No branch depends on one probe.
     ///
     /// ```text
     /// for probe in codes:
-    ///     for lane in slot[probe's first part] & slot[second part] & ...: counts[lines[lane] + probe.base] += 1
+    ///     for lane in slot[probe's first part] & slot[second part] & ...: counts[line of labels[lane] + probe.base] += 1
     /// ```
     #[inline(always)]
     pub fn add<S: Simd, const PARTS: usize, const WIDTH: usize>(
@@ -43,8 +45,8 @@ impl Sparse {
         simd: S,
         slots: Filled,
         codes: &[Code],
-        lines: &[u32; SLAB],
-        counts: &mut [u8],
+        labels: &[Label; SLAB],
+        (counts, starts): (&mut [u8], Starts),
     ) {
         for codes in codes.chunks(STRETCH) {
             let mut len = self.find_words::<S, PARTS, WIDTH>(simd, slots, codes);
@@ -57,7 +59,7 @@ impl Sparse {
                 *origin = (code.base() * SLAB + 64 * word) as u64;
             }
             while len > 0 {
-                self.add_first_hits(len, lines, counts);
+                self.add_first_hits(len, labels, starts, counts);
                 len = self.drop_empty_words(simd, len);
             }
         }
@@ -101,11 +103,11 @@ impl Sparse {
     }
 
     #[inline(always)]
-    fn add_first_hits(&mut self, len: usize, lines: &[u32; SLAB], counts: &mut [u8]) {
+    fn add_first_hits(&mut self, len: usize, labels: &[Label; SLAB], starts: Starts, counts: &mut [u8]) {
         for ((left, &origin), place) in self.left[..len].iter_mut().zip(&self.origins).zip(&mut self.places) {
             debug_assert!(*left != 0);
             let hit = origin as usize + left.trailing_zeros() as usize;
-            *place = lines[hit % SLAB] + (hit / SLAB) as u32;
+            *place = starts.of(labels[hit % SLAB]) + (hit / SLAB) as u32;
             *left &= left.wrapping_sub(1);
         }
         // The last count is spare.

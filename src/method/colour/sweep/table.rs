@@ -45,20 +45,29 @@ impl Table {
         &self.counts[row_set * self.width..]
     }
 
-    /// The counts from base `first` on, and where in them the line of each of a slab's labels starts.
+    /// The counts from base `first` on, and where its lines start in them.
     #[inline(always)]
-    pub fn lines<const LABELS: usize>(
-        &mut self,
-        first: usize,
-        labels: &[Label],
-    ) -> (&mut [u8], [u32; LABELS]) {
-        let mut starts = [self.spare as u32; LABELS];
-        for (start, label) in starts.iter_mut().zip(labels) {
-            debug_assert!(usize::from(label.target) < self.targets);
-            *start =
-                u32::from(label.target) * self.stride as u32 + u32::from(label.row_set) * self.width as u32;
-        }
-        (&mut self.counts[first..], starts)
+    pub fn lines(&mut self, first: usize) -> (&mut [u8], Starts) {
+        let [targets, stride, width, spare] =
+            [self.targets, self.stride, self.width, self.spare].map(|number| number as u32);
+        (&mut self.counts[first..], Starts { targets, stride, width, spare })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Starts {
+    targets: u32,
+    stride: u32,
+    width: u32,
+    spare: u32,
+}
+
+impl Starts {
+    #[inline(always)]
+    pub fn of(self, label: Label) -> u32 {
+        let [target, row_set] = [label.target, label.row_set].map(u32::from);
+        let own = target.wrapping_mul(self.stride).wrapping_add(row_set * self.width);
+        std::hint::select_unpredictable(target < self.targets, own, self.spare)
     }
 }
 
@@ -81,8 +90,9 @@ pub fn fold<S: Simd>(simd: S, hits: &Hits<S>, bases: usize, lines: &[[u32; 16]],
                 |base| pieces[base * S::BYTES / 16 + piece],
                 #[inline(always)]
                 |line, more| {
-                    let start = starts[line] as usize;
-                    assert!(start <= last_start);
+                    // A bounds check here would keep the transposition from staying in registers.
+                    debug_assert!(starts[line] as usize <= last_start);
+                    let start = last_start.min(starts[line] as usize);
                     simd.store(
                         simd.saturating_add_u8(simd.load(&counts[start..]), more),
                         &mut counts[start..],
