@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::probes::Probes;
+use super::slab::QUADS;
 use super::slots::Filled;
 use crate::board::Lines;
 use crate::simd::Simd;
@@ -13,15 +14,18 @@ pub const LONGEST_RUN: usize = 63;
 /// The bases whose hits are counted and then folded together, while those are in the L1 cache.
 pub const TILE: usize = 64;
 
-/// The hits that the bases of a tile have in a slab: by vector of the slab, by nibble and by base.
-pub struct Hits<S: Simd>([[[S::Vector; TILE]; 2]; 4]);
+/// The hits that one base has in a slab: by vector of the slab, by nibble and by byte.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Hits([[u8; 16]; QUADS / 16]);
 
-impl<S: Simd> Hits<S> {
-    /// For each base, those of sixteen quads from `first` on: which of its vector's pieces, and the vectors.
+impl Hits {
+    /// Those of the quads from `16 * number` on.
     #[inline(always)]
-    pub fn of_quads(&self, first: usize) -> (usize, &[S::Vector; TILE]) {
-        let byte = first / 64 * 32 + first % 32;
-        (byte % S::BYTES / 16, &self.0[byte / S::BYTES % 4][first / 32 % 2])
+    pub fn piece<S: Simd>(&self, number: usize) -> [u8; 16] {
+        let [pieces, nibble] = [S::BYTES / 16, number / 2 % 2];
+        let of_slab = number / 4 * 2 + number % 2;
+        self.0[((of_slab / pieces * 2 + nibble) * pieces + of_slab % pieces) % (QUADS / 16)]
     }
 }
 
@@ -35,19 +39,19 @@ struct Tile {
     lengths: u64,
 }
 
-pub struct Dense<S: Simd> {
+pub struct Dense {
     tiles: Vec<Tile>,
-    hits: Box<Hits<S>>,
+    hits: Box<[Hits; TILE]>,
 }
 
-impl<S: Simd> Dense<S> {
+impl Dense {
     pub fn new() -> Self {
-        Self { tiles: vec![], hits: Box::new(Hits(Zeroable::zeroed())) }
+        Self { tiles: vec![], hits: bytemuck::zeroed_box() }
     }
 
     /// Lists a run for each base, after `skipped` of its probes, and returns whether any has more.
     #[inline(always)]
-    pub fn list_runs(&mut self, simd: S, probes: &Probes, skipped: u32) -> bool {
+    pub fn list_runs<S: Simd>(&mut self, simd: S, probes: &Probes, skipped: u32) -> bool {
         self.tiles.resize(probes.bases.div_ceil(TILE), Tile::zeroed());
         let mut most_left = 0;
         for (tile, first) in self.tiles.iter_mut().zip((0..).step_by(TILE)) {
@@ -82,13 +86,13 @@ impl<S: Simd> Dense<S> {
     ///     for quad in 0..QUADS: hits[base][quad] += popcount(spared[quad])
     /// ```
     #[inline(always)]
-    pub fn count<const PARTS: usize, const WIDTH: usize>(
+    pub fn count<S: Simd, const PARTS: usize, const WIDTH: usize>(
         &mut self,
         simd: S,
         slots: Filled,
         codes: &[Code],
         tile: usize,
-    ) -> &Hits<S> {
+    ) -> &[Hits; TILE] {
         let tile = &self.tiles[tile];
         let hits = &mut *self.hits;
         for length in Lines(tile.lengths).iter() {
@@ -122,7 +126,7 @@ impl Runs<'_> {
         &self,
         simd: S,
         slots: Filled,
-        Hits(hits): &mut Hits<S>,
+        hits: &mut [Hits; TILE],
     ) {
         let vectors = WIDTH.div_ceil(S::BYTES);
         let length = SINGLES + 3 * self.threes;
@@ -148,8 +152,11 @@ impl Runs<'_> {
                     sums.add::<true>(simd, simd.majority(a, b, c));
                 }
             }
-            for (sums, hits) in sums[..vectors].iter().zip(&mut *hits) {
-                [hits[0][base], hits[1][base]] = sums.by_nibble(simd);
+            let hits = hits[base].0.as_flattened_mut();
+            for (sums, hits) in sums[..vectors].iter().zip(hits.chunks_exact_mut(2 * S::BYTES)) {
+                let [low, high] = sums.by_nibble(simd);
+                simd.store(low, hits);
+                simd.store(high, &mut hits[S::BYTES..]);
             }
         }
     }

@@ -17,16 +17,16 @@ use crate::method::colour::quarter::Diagonals;
 use crate::method::pace::Pace;
 use crate::simd::{Simd, vectorised};
 
-pub struct Filler<S: Simd> {
+pub struct Filler {
     /// All of a band's, those that spare a head but for its last queen, and those that spare it whole.
     probes: [Probes; 3],
     parts: usize,
     slots: Slots,
-    dense: Dense<S>,
+    dense: Dense,
     sparse: Option<Box<Sparse>>,
 }
 
-impl<S: Simd> Filler<S> {
+impl Filler {
     pub fn new() -> Self {
         Self { probes: Default::default(), parts: 0, slots: Slots::new(), dense: Dense::new(), sparse: None }
     }
@@ -37,7 +37,7 @@ impl<S: Simd> Filler<S> {
         self.slots.begin(&job.first_rows, coding);
     }
 
-    pub fn fill(
+    pub fn fill<S: Simd>(
         &mut self,
         simd: S,
         job: &Job,
@@ -62,7 +62,7 @@ impl<S: Simd> Filler<S> {
     }
 
     /// For the band of bases that begins at `first`.
-    fn meet_heads(
+    fn meet_heads<S: Simd>(
         &mut self,
         simd: S,
         job: &Job,
@@ -106,7 +106,7 @@ impl<S: Simd> Filler<S> {
         Ok(())
     }
 
-    fn meet_slabs(
+    fn meet_slabs<S: Simd>(
         &mut self,
         simd: S,
         job: &Job,
@@ -116,8 +116,8 @@ impl<S: Simd> Filler<S> {
         first_base: usize,
     ) {
         let [half, whole] = match self.parts {
-            2 => [Self::meet::<2, 32>, Self::meet::<2, 64>],
-            _ => [Self::meet::<3, 32>, Self::meet::<3, 64>],
+            2 => [Self::meet::<S, 2, 32>, Self::meet::<S, 2, 64>],
+            _ => [Self::meet::<S, 3, 32>, Self::meet::<S, 3, 64>],
         };
         let per_slab = labels_per_slab(is_sparse);
         let reach = table.targets;
@@ -138,7 +138,7 @@ impl<S: Simd> Filler<S> {
     }
 
     /// The wanted lanes lie in the slab's first `WIDTH` bytes.
-    fn meet<const PARTS: usize, const WIDTH: usize>(
+    fn meet<S: Simd, const PARTS: usize, const WIDTH: usize>(
         &mut self,
         simd: S,
         Slab { planes, labels, pieces }: Slab,
@@ -164,7 +164,7 @@ impl<S: Simd> Filler<S> {
             let bases = self.probes[2].bases;
             for first in (0..bases).step_by(TILE) {
                 let hits =
-                    vectorised!(simd, self.dense.count::<PARTS, WIDTH>(simd, slots, codes, first / TILE));
+                    vectorised!(simd, self.dense.count::<S, PARTS, WIDTH>(simd, slots, codes, first / TILE));
                 vectorised!(simd, fold(simd, hits, bases - first, lines, &mut counts[first..]));
             }
         }

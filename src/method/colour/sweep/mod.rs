@@ -34,7 +34,7 @@ pub const BAND: usize = 256;
 
 pub struct Sweep<S: Simd> {
     simd: S,
-    filler: Filler<S>,
+    filler: Filler,
     /// For each of the two jobs. Lanes are kept for as long as they serve.
     lanes: [Option<Lanes>; 2],
     /// For each job, a lattice whose first targets are its bases.

@@ -77,17 +77,16 @@ impl Starts {
 /// for (quad, line) in lines: for base in 0..bases: counts[line + base] += hits[base][quad]
 /// ```
 #[inline(always)]
-pub fn fold<S: Simd>(simd: S, hits: &Hits<S>, bases: usize, lines: &[[u32; 16]], counts: &mut [u8]) {
+pub fn fold<S: Simd>(simd: S, hits: &[Hits; TILE], bases: usize, lines: &[[u32; 16]], counts: &mut [u8]) {
     for first in (0..TILE.min(bases)).step_by(S::BYTES) {
         let counts = &mut counts[first..];
         let last_start = counts.len().checked_sub(S::BYTES).expect("the tile is in the table");
         for (sixteen, starts) in lines.iter().enumerate() {
-            let (piece, hits) = hits.of_quads(16 * sixteen);
-            let pieces: &[[u8; 16]] = bytemuck::cast_slice(&hits[first..][..S::BYTES]);
+            let hits = &hits[first..][..S::BYTES];
             transpose(
                 simd,
                 #[inline(always)]
-                |base| pieces[base * S::BYTES / 16 + piece],
+                |base| hits[base].piece::<S>(sixteen),
                 #[inline(always)]
                 |line, more| {
                     // A bounds check here would keep the transposition from staying in registers.
