@@ -269,13 +269,14 @@ impl<'a> Model<'a> {
         };
         let loads = parts as f64 * (0.4 + 0.6 * vectors);
         let meeting = match is_sparse {
-            true => bases * probes(depth) * (3.0 + 1.1 * loads) + 400.0 * bands,
-            false => bases * (probes(depth) * (3.8 * vectors + 0.9 * loads) + 5.0 + 21.0 * vectors),
+            true => bases * probes(depth) * (3.0 + 0.6 * loads) + 500.0 * bands,
+            false => bases * (probes(depth) * (4.0 * vectors + 0.5 * loads) + 2.0 + 8.0 * vectors),
         };
-        let slots = bands * (200.0 + (0..parts).map(recipes).sum::<f64>() * (0.5 + 2.5 * vectors));
-        let hits = if is_sparse { 45.0 * self.hits() * self.cells() * bases } else { 0.0 };
-        let runs = if is_sparse { 0.0 } else { 15.0 };
-        let filters = heads * (bases * (1.3 * probes(depth.saturating_sub(1)) + runs) + 500.0 * bands);
+        let blocks = 200.0 + (0..parts).map(recipes).sum::<f64>();
+        let slots = bands * (400.0 + blocks * (0.6 + 3.0 * vectors));
+        let hits = if is_sparse { 25.0 * self.hits() * self.cells() * bases } else { 0.0 };
+        let runs = if is_sparse { 0.0 } else { 11.0 };
+        let filters = heads * (bases * (1.6 * probes(depth.saturating_sub(1)) + runs) + 200.0 * bands);
         let seeding = 2e4 + bases * (200.0 + 10.0 * seeds);
         seeding + slabs * (meeting + slots) + hits + filters + self.building() / self.shape.reuse as f64
     }
