@@ -36,14 +36,14 @@ struct Pair<'a> {
 }
 
 pub struct Finisher<S: Simd> {
-    planes: Box<Planes<S>>,
+    planes: Box<[Planes<S>; DEPTH]>,
     /// By row and slab.
     squares: Vec<[Squares; DEPTH]>,
 }
 
 impl<S: Simd> Finisher<S> {
     pub fn new(simd: S) -> Self {
-        Self { planes: Box::new(Planes::new(simd)), squares: vec![] }
+        Self { planes: Box::new(std::array::from_fn(|_| Planes::new(simd))), squares: vec![] }
     }
 
     /// Counts a node's endings in some whole groups of placements.
@@ -62,7 +62,17 @@ impl<S: Simd> Finisher<S> {
         }
         for slabs in slabs.chunks(DEPTH * slab_len::<S>()) {
             let depth = slabs.len().div_ceil(slab_len::<S>());
-            vectorised!(simd, self.find_free_squares(simd, slabs, job, &node.last_rows, columns));
+            vectorised!(simd, {
+                for (planes, slab) in self.planes.iter_mut().zip(slabs.chunks(slab_len::<S>())) {
+                    planes.slice(simd, slab, job.n);
+                }
+                match depth {
+                    1 => self.find_free_squares::<1>(simd, job, &node.last_rows, columns),
+                    2 => self.find_free_squares::<2>(simd, job, &node.last_rows, columns),
+                    3 => self.find_free_squares::<3>(simd, job, &node.last_rows, columns),
+                    _ => self.find_free_squares::<DEPTH>(simd, job, &node.last_rows, columns),
+                }
+            });
             let is_by_word = counters.is_by_word();
             for (group, endings) in node.endings.chunks(ABREAST).enumerate() {
                 let pair = |place: usize| {
@@ -86,23 +96,20 @@ impl<S: Simd> Finisher<S> {
     }
 
     #[inline(always)]
-    fn find_free_squares(
+    fn find_free_squares<const SLABS: usize>(
         &mut self,
         simd: S,
-        slabs: &[Diagonals],
         job: &Job,
         last_rows: &[usize],
         columns: Packed,
     ) {
-        for (index, slab) in (0..DEPTH).zip(slabs.chunks(slab_len::<S>())) {
-            self.planes.slice(simd, slab, job.n);
-            for (squares, &row) in self.squares.iter_mut().zip(last_rows) {
-                let row = &job.second_rows[row];
-                for column in columns.iter() {
-                    simd.store(
-                        self.planes.sparing(simd, row, column),
-                        &mut squares[index].0[column * S::BYTES..],
-                    );
+        let planes = &*self.planes;
+        for (squares, &row) in self.squares.iter_mut().zip(last_rows) {
+            let row = &job.second_rows[row];
+            for column in columns.iter() {
+                let free: [_; SLABS] = std::array::from_fn(|slab| planes[slab].sparing(simd, row, column));
+                for (free, squares) in free.into_iter().zip(&mut *squares) {
+                    simd.store(free, &mut squares.0[column * S::BYTES..]);
                 }
             }
         }
