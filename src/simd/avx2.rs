@@ -1,23 +1,13 @@
 //! 256-bit vectors on x86-64.
 
-use super::shuffles::{NOTHING, front_packing, nibble_counts};
+use super::shuffles::{front_packing, nibble_counts};
 use super::{Compress, Simd, Word};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
 type V = __m256i;
 
-/// Each pattern stands between two that give zeros, so a load beside it yields it shifted.
-static PACK_WORDS: [[u8; 16]; 513] = {
-    let patterns = front_packing::<16, 256>();
-    let mut spaced = [[NOTHING; 16]; 513];
-    let mut mask = 0;
-    while mask < 256 {
-        spaced[2 * mask + 1] = patterns[mask];
-        mask += 1;
-    }
-    spaced
-};
+static PACK_WORDS: [[u8; 16]; 256] = front_packing();
 static PACK_DOUBLE_WORDS: [[u32; 8]; 256] = widened(front_packing());
 static PACK_QUAD_WORDS: [[u32; 8]; 16] = widened(front_packing());
 
@@ -49,6 +39,10 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
         found.then_some(Self(()))
+    }
+
+    intrinsics! {
+        fn shuffle<W>(a: V, by: V) -> V = if W::NARROW { _mm256_shuffle_epi8(a, by) } else { _mm256_permutevar8x32_epi32(a, by) };
     }
 }
 
@@ -108,13 +102,14 @@ impl Simd for Avx2 {
 }
 
 impl Compress for Avx2 {
-    /// The shuffle. 16-bit elements only shuffle inside a piece, so another moves those that go to the first.
-    type Choice = (V, __m128i);
+    /// The shuffle. 16-bit elements only shuffle inside a piece, so it comes with the number that the first piece keeps.
+    type Choice = (V, usize);
 
     intrinsics! {
         fn splat<W>(word: u32) -> V =
             if W::NARROW { _mm256_set1_epi16(word as i16) } else { _mm256_set1_epi32(word as i32) };
         fn subtract<W>(a: V, b: V) -> V = if W::NARROW { _mm256_sub_epi16(a, b) } else { _mm256_sub_epi32(a, b) };
+        fn min<W>(a: V, b: V) -> V = if W::NARROW { _mm256_min_epu16(a, b) } else { _mm256_min_epu32(a, b) };
         fn shift_left<W>(a: V, by: u32) -> V = {
             let by = _mm_cvtsi32_si128(by as i32);
             if W::NARROW { _mm256_sll_epi16(a, by) } else { _mm256_sll_epi32(a, by) }
@@ -127,29 +122,30 @@ impl Compress for Avx2 {
             let zero = _mm256_setzero_si256();
             _mm256_andnot_si256(if W::NARROW { _mm256_cmpeq_epi16(test, zero) } else { _mm256_cmpeq_epi32(test, zero) }, a)
         };
-        fn pack<W>(a: V, choice: Self::Choice) -> V = if W::NARROW {
-            let crossing = _mm_shuffle_epi8(_mm256_extracti128_si256(a, 1), choice.1);
-            _mm256_or_si256(_mm256_shuffle_epi8(a, choice.0), _mm256_zextsi128_si256(crossing))
-        } else {
-            _mm256_permutevar8x32_epi32(a, choice.0)
-        };
         fn nonzero<W>(a: V) -> (Self::Choice, usize) = {
             let zero = _mm256_setzero_si256();
             if W::NARROW {
                 let masks = !_mm256_movemask_epi8(_mm256_packs_epi16(_mm256_cmpeq_epi16(a, zero), zero));
-                let low = masks as u8;
-                let high = (masks >> 16) as u8;
-                let first = low.count_ones() as usize;
-                let patterns = PACK_WORDS.as_flattened();
-                let pattern = |at: usize| bytemuck::pod_read_unaligned(&patterns[at..at + 16]);
-                let low_at = 32 * low as usize + 16;
-                let high_at = 32 * high as usize + 16 - 2 * first;
-                let staying = _mm256_setr_m128i(pattern(low_at), pattern(high_at + 16));
-                ((staying, pattern(high_at)), first + high.count_ones() as usize)
+                let [low, high] = [masks as u8, (masks >> 16) as u8];
+                let shuffle = _mm256_setr_m128i(cast(PACK_WORDS[low as usize]), cast(PACK_WORDS[high as usize]));
+                ((shuffle, low.count_ones() as usize), (low.count_ones() + high.count_ones()) as usize)
             } else {
                 let mask = !_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(a, zero))) as u8;
-                ((cast(PACK_DOUBLE_WORDS[mask as usize]), _mm_setzero_si128()), mask.count_ones() as usize)
+                ((cast(PACK_DOUBLE_WORDS[mask as usize]), 0), mask.count_ones() as usize)
             }
         };
+    }
+
+    #[inline(always)]
+    fn store_chosen<W: Word>(self, a: V, (shuffle, first): Self::Choice, items: &mut [W]) {
+        let packed = self.shuffle::<W>(a, shuffle);
+        if W::NARROW {
+            let [low, high]: [[u16; 8]; 2] = cast(packed);
+            let words: &mut [u16] = bytemuck::cast_slice_mut(&mut items[..16]);
+            words[..8].copy_from_slice(&low);
+            words[first..][..8].copy_from_slice(&high);
+        } else {
+            self.store(packed, items);
+        }
     }
 }

@@ -35,6 +35,15 @@ impl<const BYTEWISE: bool> Avx512<BYTEWISE> {
             && is_x86_feature_detected!("avx512vbmi2");
         (found && (is_bytewise || !BYTEWISE)).then_some(Self(()))
     }
+
+    intrinsics! {
+        // Merging into `a`, not into zero, avoids a false dependency on Zen 4 and 5.
+        fn pack<W>(a: V, choice: (u32, V)) -> V = match (W::NARROW, BYTEWISE) {
+            (true, true) => _mm512_mask_compress_epi16(a, choice.0, a),
+            (true, false) => _mm512_permutexvar_epi16(choice.1, a),
+            (false, _) => _mm512_mask_compress_epi32(a, choice.0 as u16, a),
+        };
+    }
 }
 
 impl<const BYTEWISE: bool> Simd for Avx512<BYTEWISE> {
@@ -117,6 +126,7 @@ impl<const BYTEWISE: bool> Compress for Avx512<BYTEWISE> {
         fn splat<W>(word: u32) -> V =
             if W::NARROW { _mm512_set1_epi16(word as i16) } else { _mm512_set1_epi32(word as i32) };
         fn subtract<W>(a: V, b: V) -> V = if W::NARROW { _mm512_sub_epi16(a, b) } else { _mm512_sub_epi32(a, b) };
+        fn min<W>(a: V, b: V) -> V = if W::NARROW { _mm512_min_epu16(a, b) } else { _mm512_min_epu32(a, b) };
         fn shift_left<W>(a: V, by: u32) -> V = if W::NARROW {
             _mm512_sllv_epi16(a, _mm512_set1_epi16(by as i16))
         } else {
@@ -132,17 +142,16 @@ impl<const BYTEWISE: bool> Compress for Avx512<BYTEWISE> {
         } else {
             _mm512_maskz_mov_epi32(_mm512_test_epi32_mask(test, test), a)
         };
-        // Merging into `a`, not into zero, avoids a false dependency on Zen 4 and 5.
-        fn pack<W>(a: V, choice: Self::Choice) -> V = match (W::NARROW, BYTEWISE) {
-            (true, true) => _mm512_mask_compress_epi16(a, choice.0, a),
-            (true, false) => _mm512_permutexvar_epi16(choice.1, a),
-            (false, _) => _mm512_mask_compress_epi32(a, choice.0 as u16, a),
-        };
         fn nonzero<W>(a: V) -> (Self::Choice, usize) = {
             let mask = if W::NARROW { _mm512_test_epi16_mask(a, a) } else { _mm512_test_epi32_mask(a, a).into() };
             let places = if W::NARROW && !BYTEWISE { places_of(mask) } else { a };
             ((mask, places), mask.count_ones() as usize)
         };
+    }
+
+    #[inline(always)]
+    fn store_chosen<W: Word>(self, a: V, choice: Self::Choice, items: &mut [W]) {
+        self.store(self.pack::<W>(a, choice), items);
     }
 }
 

@@ -197,12 +197,13 @@ pub(crate) trait Compress: Simd {
 
     fn splat<W: Word>(self, word: u32) -> Self::Vector;
     fn subtract<W: Word>(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn min<W: Word>(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_left<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
     fn shift_right<W: Word>(self, a: Self::Vector, by: u32) -> Self::Vector;
     /// `a`, with zero in the elements where `test` is zero.
     fn keep_where_nonzero<W: Word>(self, a: Self::Vector, test: Self::Vector) -> Self::Vector;
     /// The elements that are not zero, and their number.
     fn nonzero<W: Word>(self, a: Self::Vector) -> (Self::Choice, usize);
-    /// Moves the chosen elements to the front. The other elements may hold anything.
-    fn pack<W: Word>(self, a: Self::Vector, choice: Self::Choice) -> Self::Vector;
+    /// Writes the chosen elements to the front of `items`. The rest of a vector's length may get anything.
+    fn store_chosen<W: Word>(self, a: Self::Vector, choice: Self::Choice, items: &mut [W]);
 }

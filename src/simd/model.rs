@@ -1,7 +1,7 @@
 //! A plain model of the 512-bit instruction set, so that its widths are tested on every CPU.
 
 use super::portable::{Pieces, Portable, each};
-use super::{Compress, Word};
+use super::{Compress, Simd, Word};
 
 pub type Model = Portable<4, 8>;
 /// That of Skylake, which differs only in the multiplier.
@@ -27,6 +27,10 @@ impl Compress for Model {
         by_lane::<W>(a, b, u32::wrapping_sub)
     }
 
+    fn min<W: Word>(self, a: V, b: V) -> V {
+        by_lane::<W>(a, b, u32::min)
+    }
+
     fn shift_left<W: Word>(self, a: V, by: u32) -> V {
         by_lane::<W>(a, a, |element, _| element.unbounded_shl(by))
     }
@@ -43,11 +47,11 @@ impl Compress for Model {
         (a, chosen::<W>(&a, &a).count())
     }
 
-    fn pack<W: Word>(self, a: V, choice: V) -> V {
+    fn store_chosen<W: Word>(self, a: V, choice: V, items: &mut [W]) {
         let mut packed = a;
         let elements = bytemuck::bytes_of_mut(&mut packed).chunks_mut(size_of::<W>());
         elements.zip(chosen::<W>(&a, &choice)).for_each(|(element, kept)| element.copy_from_slice(kept));
-        packed
+        self.store(packed, items);
     }
 }
 

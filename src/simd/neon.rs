@@ -19,6 +19,7 @@ impl Neon {
     }
 
     intrinsics! {
+        fn shuffle(a: V, pattern: V) -> V = vqtbl1q_u8(a, pattern);
         fn shift<W>(a: V, left: i32) -> V = if W::NARROW {
             cast(vshlq_u16(cast(a), vdupq_n_s16(left as i16)))
         } else {
@@ -72,9 +73,10 @@ impl Compress for Neon {
         fn splat<W>(word: u32) -> V = if W::NARROW { cast(vdupq_n_u16(word as u16)) } else { cast(vdupq_n_u32(word)) };
         fn subtract<W>(a: V, b: V) -> V =
             if W::NARROW { cast(vsubq_u16(cast(a), cast(b))) } else { cast(vsubq_u32(cast(a), cast(b))) };
+        fn min<W>(a: V, b: V) -> V =
+            if W::NARROW { cast(vminq_u16(cast(a), cast(b))) } else { cast(vminq_u32(cast(a), cast(b))) };
         fn keep_where_nonzero<W>(a: V, test: V) -> V =
             vbicq_u8(a, if W::NARROW { cast(vceqzq_u16(cast(test))) } else { cast(vceqzq_u32(cast(test))) });
-        fn pack<W>(a: V, pattern: V) -> V = vqtbl1q_u8(a, pattern);
         fn nonzero<W>(a: V) -> (V, usize) = {
             let set = if W::NARROW { vtstq_u16(cast(a), cast(a)) } else { cast(vtstq_u32(cast(a), cast(a))) };
             let mask = vaddvq_u16(vandq_u16(set, cast([1u16, 2, 4, 8, 16, 32, 64, 128]))) as u8;
@@ -90,5 +92,10 @@ impl Compress for Neon {
     #[inline(always)]
     fn shift_right<W: Word>(self, a: V, by: u32) -> V {
         self.shift::<W>(a, -(by as i32))
+    }
+
+    #[inline(always)]
+    fn store_chosen<W: Word>(self, a: V, choice: Self::Choice, items: &mut [W]) {
+        self.store(self.shuffle(a, choice), items);
     }
 }

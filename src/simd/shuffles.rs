@@ -1,7 +1,7 @@
 //! Shuffle patterns that stand in for instructions that a CPU lacks.
 
 /// The index for which a byte shuffle gives zero.
-pub const NOTHING: u8 = 0x80;
+const NOTHING: u8 = 0x80;
 
 /// For each mask of elements, the shuffle of `N` elements that moves the elements in the mask to the front.
 pub const fn front_packing<const N: usize, const MASKS: usize>() -> [[u8; N]; MASKS] {

@@ -120,7 +120,7 @@ impl<S: Compress> Search<S> {
             let Some(outer) = open.iter().next().zip(open.iter().last()) else {
                 return self.wide.count(self.simd, &rows, cancel);
             };
-            let column = if outer.0 < problem.size() - 1 - outer.1 { outer.0 } else { outer.1 };
+            let column = std::cmp::min_by_key(outer.0, outer.1, |&column| problem.column(column).len());
             let part = |row: usize| self.count(&problem.with_queen(Square { row, column }), cancel);
             problem.column(column).iter().map(part).sum()
         }

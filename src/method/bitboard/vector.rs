@@ -7,13 +7,14 @@ use crate::simd::{Compress, Word, vectorised};
 /// With fewer rows the tree is too small to fill vectors.
 pub const FEWEST_ROWS: usize = 7;
 
-/// Nodes expanded in one pass. Two levels of this size stay in the L1 cache.
-const PASS: usize = 512;
+/// Nodes expanded in one pass. In narrow elements they and their children stay in the L1 cache.
+const PASS: usize = 1024;
 const MOST_LANES: usize = 32;
 const CAPACITY: usize = 2 * PASS + MOST_LANES;
 
 /// A stack of nodes of one row, each with a queen still to try.
 #[derive(Clone)]
+#[repr(C, align(64))]
 struct Level<W> {
     /// The attacked columns, straight and along each diagonal, then the columns left to try.
     masks: [[W; CAPACITY]; 4],
@@ -90,7 +91,8 @@ fn expand<S: Compress, W: Word, const AHEAD: usize, const LAST: bool>(
     vectorised!(simd, {
         // Copies, which the compiler can keep out of the loop.
         let ahead: [OpenRow; AHEAD] = std::array::from_fn(|row| rows_below[row]);
-        let start = parents.len.saturating_sub(PASS);
+        // Loads that begin on a vector's boundary cost less.
+        let start = parents.len.saturating_sub(PASS).next_multiple_of(S::BYTES / size_of::<W>());
         let end = parents.len;
         // Elements past the end get nothing to try and every column taken, so they vanish.
         simd.store(simd.splat::<W>(!0), &mut parents.masks[0][end..]);
@@ -130,16 +132,19 @@ fn child<S: Compress, W: Word, const LAST: bool>(
 ) -> [S::Vector; 4] {
     let mut child = [columns; 4];
     let mut covered = columns;
+    // Zero if any of the later rows has no free square.
+    let mut least = simd.splat::<W>(!0);
     for (index, row) in ahead.iter().enumerate() {
         (left, right) = (simd.shift_left::<W>(left, row.gap), simd.shift_right::<W>(right, row.gap));
         let free = simd.and_not(simd.splat::<W>(row.usable), simd.or(simd.or(columns, left), right));
         if index == 0 {
             child = [columns, left, right, free];
         } else {
-            child[3] = simd.keep_where_nonzero::<W>(child[3], free);
+            least = simd.min::<W>(least, free);
             covered = simd.or(covered, free);
         }
     }
+    child[3] = simd.keep_where_nonzero::<W>(child[3], least);
     if LAST {
         let stranded = simd.and_not(simd.splat::<W>(all_columns), covered);
         let beyond_one = simd.and(stranded, simd.subtract::<W>(stranded, simd.splat::<W>(1)));
@@ -154,7 +159,7 @@ fn child<S: Compress, W: Word, const LAST: bool>(
 fn push<S: Compress, W: Word>(simd: S, nodes: [S::Vector; 4], level: &mut Level<W>, at: usize) -> usize {
     let (live, count) = simd.nonzero::<W>(nodes[3]);
     for (vector, masks) in nodes.into_iter().zip(&mut level.masks) {
-        simd.store(simd.pack::<W>(vector, live), &mut masks[at..]);
+        simd.store_chosen(vector, live, &mut masks[at..]);
     }
     count
 }
