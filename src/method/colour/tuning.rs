@@ -247,7 +247,8 @@ impl<'a> Model<'a> {
 
     /// The cycles that the sweep's lanes take.
     fn building(&self) -> f64 {
-        50.0 * self.lanes()
+        let sets: f64 = self.census.sets[..=self.shape.second.rows].iter().sum();
+        3e4 + 100.0 * sets * self.shape.row_sets as f64 + 45.0 * self.lanes()
     }
 
     fn sweep(&self, SweepTuning { depth, is_sparse, parts }: SweepTuning) -> f64 {

@@ -49,12 +49,10 @@ impl Filler {
         let bands = job.bases.len().div_ceil(BAND);
         let band_len = job.bases.len().div_ceil(bands).next_multiple_of(S::BYTES);
         for (band, first) in (0..job.bases.len()).step_by(band_len).enumerate() {
-            vectorised!(
-                simd,
-                self.probes[0].take(seeds, first..job.bases.len().min(first + band_len), &self.slots.recipes)
-            );
-            let len = self.probes[0].codes().len() + self.slots.recipes.len();
+            let bases = first..job.bases.len().min(first + band_len);
+            let len = seeds.of_sets(bases.clone()).len() + self.slots.recipes.len();
             self.probes.iter_mut().try_for_each(|probes| probes.make_room(len))?;
+            vectorised!(simd, self.probes[0].take(seeds, bases, &self.slots.recipes));
             self.meet_heads(simd, job, lanes, table, first, pace)?;
             (pace.report)((band + 1) as f64 / bands as f64);
         }
@@ -148,7 +146,8 @@ impl Filler {
         let codes = self.probes[2].codes();
         let slots = vectorised!(simd, self.slots.fill::<S, WIDTH>(simd, planes, self.probes[2].recipes()));
         let (counts, starts) = table.lines(first_base);
-        if let Ok(labels) = labels.try_into() {
+        // Where hits are rare, each lane has a label.
+        if let Ok(labels) = <&[Label; SLAB]>::try_from(labels) {
             let sparse = self.sparse.get_or_insert_with(bytemuck::zeroed_box);
             vectorised!(simd, sparse.add::<S, PARTS, WIDTH>(simd, slots, codes, labels, (counts, starts)));
         } else {

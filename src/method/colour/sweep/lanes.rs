@@ -44,6 +44,17 @@ pub struct Slab<'a> {
 }
 
 impl Head {
+    /// The code of each label's first lane has its target and its set of rows.
+    fn new(queens: [Diagonals; 2], planes: Vec<Block>, codes: &[Code], lanes_per_label: usize) -> Self {
+        let label = |code: &Code| Label { target: code.field(0) as u16, row_set: code.field(1) as u16 };
+        let padded = codes.len().next_multiple_of(SLAB) / lanes_per_label;
+        let mut labels = Vec::with_capacity(padded);
+        labels.extend(codes.iter().step_by(lanes_per_label).map(label));
+        labels.resize(padded, Label { target: u16::MAX, row_set: 0 });
+        let first_targets = codes.iter().step_by(PIECE).map(|code| label(code).target).collect();
+        Self { queens, planes, labels, first_targets }
+    }
+
     /// The slabs that have any of the first `reach` targets.
     #[inline(always)]
     pub fn slabs(&self, n: usize, per_slab: usize, reach: usize) -> impl Iterator<Item = Slab<'_>> {
@@ -69,6 +80,11 @@ pub struct Lanes {
 
 impl Lanes {
     /// `listings` are room to work in.
+    ///
+    /// ```text
+    /// for head in heads: for target in those with its columns: for row_set in those with its rows:
+    ///     push(the placements of the other rows in the other columns that spare it), and pad to whole labels
+    /// ```
     pub fn new<S: Simd>(
         simd: S,
         job: &Job,
@@ -79,8 +95,8 @@ impl Lanes {
     ) -> Result<Self, Error> {
         let Job { lattice, second_rows, .. } = job;
         let targets = lattice.targets();
-        listings.resize_with(listings.len().max(row_sets.len() + 1), Listing::default);
-        let (spare, rests) = listings.split_first_mut().expect("just made");
+        listings.resize_with(listings.len().max(row_sets.len() + 2), Listing::default);
+        let ([spare, lanes], rests) = listings.split_first_chunk_mut().expect("just made");
         let mut slicer = Slicer::new(simd, job.n, tuning.is_sparse);
         let lanes_per_label = SLAB / labels_per_slab(tuning.is_sparse);
         let ways = ways_by_columns(lattice, tuning.depth);
@@ -99,33 +115,24 @@ impl Lanes {
                 cancel.check()?;
                 let Some(ways) = ways.get(&columns) else { continue };
                 let len = vectorised!(simd, {
-                    let mut lanes = spare.after(0, ways.len() * room)?;
+                    let mut len = 0;
                     for &[target, set] in ways {
+                        let mut tail = lanes.after(len, room)?;
                         for (&member, rest) in members.iter().zip(&*rests) {
-                            lanes.add(simd, rest, set, queens[1], Code::new([target, member, 0, 0]));
-                            lanes.pad(lanes_per_label);
+                            tail.add(simd, rest, set, queens[1], Code::new([target, member, 0, 0]));
+                            tail.pad(lanes_per_label);
                         }
+                        len = tail.len;
                     }
-                    Ok::<_, Error>(lanes.len)
+                    Ok::<_, Error>(len)
                 })?;
-                let label =
-                    |code: &Code| Label { target: code.field(0) as u16, row_set: code.field(1) as u16 };
-                let mut labels: Vec<_> =
-                    spare.codes[..len].iter().step_by(lanes_per_label).map(label).collect();
-                labels.resize(
-                    len.next_multiple_of(SLAB) / lanes_per_label,
-                    Label { target: u16::MAX, row_set: 0 },
-                );
-                heads.extend((len > 0).then(|| Head {
-                    queens,
-                    planes: vectorised!(simd, slicer.slice(simd, &spare.diagonals[..len])),
-                    first_targets:
-                        spare.codes[..len].iter().step_by(PIECE).map(|code| label(code).target).collect(),
-                    labels,
-                }));
+                if len > 0 {
+                    let planes = vectorised!(simd, slicer.slice(simd, &lanes.diagonals[..len]));
+                    heads.push(Head::new(queens, planes, &lanes.codes[..len], lanes_per_label));
+                }
             }
         }
-        heads.sort_by_key(|head: &Head| head.queens[0].0);
+        heads.sort_by_key(|head| head.queens[0].0);
         Ok(Self {
             heads,
             row_sets: row_sets.to_vec(),

@@ -29,8 +29,8 @@ pub struct Tail<'a> {
 
 impl Listing {
     #[inline(always)]
-    pub fn of_set(&self, set: usize) -> Range<usize> {
-        self.starts[set] as usize..self.starts[set + 1] as usize
+    pub fn of_sets(&self, sets: Range<usize>) -> Range<usize> {
+        self.starts[sets.start] as usize..self.starts[sets.end] as usize
     }
 
     /// The most placements in a list.
@@ -107,7 +107,7 @@ impl Tail<'_> {
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, parents: &Listing, set: usize, queens: Diagonals, code: Code) {
         let elements = S::BYTES / size_of::<Diagonals>();
-        let Range { start: mut first, end } = parents.of_set(set);
+        let Range { start: mut first, end } = parents.of_sets(set..set + 1);
         let queens = simd.load(&[queens; STRIDE]);
         let code = simd.load(&[code; STRIDE]);
         let from_diagonals = &parents.diagonals[..];

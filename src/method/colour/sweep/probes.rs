@@ -5,6 +5,7 @@ use super::code::Code;
 use super::listing::Listing;
 use crate::Error;
 use crate::error::grow;
+use crate::method::colour::aligned::Aligned;
 use crate::method::colour::quarter::Diagonals;
 use crate::simd::Simd;
 use std::ops::Range;
@@ -15,8 +16,8 @@ const STRIDE: usize = 16;
 /// The probes are followed by the recipes of their slots, which a head thins in the same way.
 #[derive(Default)]
 pub struct Probes {
-    diagonals: Vec<Diagonals>,
-    codes: Vec<Code>,
+    diagonals: Aligned<Diagonals>,
+    codes: Aligned<Code>,
     /// Where the recipes start, and where the stale entries do.
     probes: usize,
     len: usize,
@@ -28,31 +29,34 @@ pub struct Probes {
 }
 
 impl Probes {
+    /// For this many probes and recipes. The filter reads and writes whole steps.
+    pub fn make_room(&mut self, len: usize) -> Result<(), Error> {
+        if len + 2 * STRIDE > self.diagonals.len().min(self.codes.len()) {
+            self.diagonals.reset(2 * (len + STRIDE))?;
+            self.codes.reset(2 * (len + STRIDE))?;
+        }
+        grow(&mut self.marks, len / STRIDE + 1, [0; 2])
+    }
+
     /// Becomes those of some of a listing's sets.
     #[inline(always)]
     pub fn take(&mut self, listing: &Listing, bases: Range<usize>, recipes: &[(Diagonals, Code)]) {
-        self.diagonals.clear();
-        self.codes.clear();
+        let all = listing.of_sets(bases.clone());
         self.bases = bases.len();
+        self.probes = all.len();
+        self.len = all.len() + recipes.len();
         self.bounds.splice(.., [0]);
+        self.diagonals[..all.len()].copy_from_slice(&listing.diagonals[all.clone()]);
         for (base, set) in bases.enumerate() {
-            let list = listing.of_set(set);
-            self.diagonals.extend(&listing.diagonals[list.clone()]);
-            self.codes.extend(listing.codes[list].iter().map(|&code| code.with_base(base)));
-            self.bounds.push(self.codes.len() as u32);
+            let list = listing.of_sets(set..set + 1);
+            self.bounds.push((list.end - all.start) as u32);
+            let codes = self.codes[list.start - all.start..].iter_mut();
+            codes.zip(&listing.codes[list]).for_each(|(own, code)| *own = code.with_base(base));
         }
-        self.probes = self.codes.len();
         self.bounds.resize(BAND + 1, self.probes as u32);
-        self.diagonals.extend(recipes.iter().map(|recipe| recipe.0));
-        self.codes.extend(recipes.iter().map(|recipe| recipe.1));
-        self.len = self.codes.len();
-    }
-
-    /// The filter reads and writes whole steps.
-    pub fn make_room(&mut self, len: usize) -> Result<(), Error> {
-        grow(&mut self.diagonals, len + 2 * STRIDE, Diagonals::NONE)?;
-        grow(&mut self.codes, len + 2 * STRIDE, Code::default())?;
-        grow(&mut self.marks, len / STRIDE + 1, [0; 2])
+        for (place, &recipe) in (self.probes..).zip(recipes) {
+            (self.diagonals[place], self.codes[place]) = recipe;
+        }
     }
 
     pub fn codes(&self) -> &[Code] {

@@ -54,6 +54,7 @@ impl Table {
     }
 }
 
+/// Where each label's line starts. The targets that a table lacks share its spare line.
 #[derive(Clone, Copy)]
 pub struct Starts {
     targets: u32,
