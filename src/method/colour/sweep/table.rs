@@ -79,9 +79,11 @@ impl Starts {
 /// ```
 #[inline(always)]
 pub fn fold<S: Simd>(simd: S, hits: &[Hits; TILE], bases: usize, lines: &[[u32; 16]], counts: &mut [u8]) {
+    let furthest = lines.as_flattened().iter().fold(0, |furthest, &start| start.max(furthest)) as usize;
     for first in (0..TILE.min(bases)).step_by(S::BYTES) {
         let counts = &mut counts[first..];
         let last_start = counts.len().checked_sub(S::BYTES).expect("the tile is in the table");
+        assert!(furthest <= last_start);
         for (sixteen, starts) in lines.iter().enumerate() {
             let hits = &hits[first..][..S::BYTES];
             transpose(
@@ -90,8 +92,7 @@ pub fn fold<S: Simd>(simd: S, hits: &[Hits; TILE], bases: usize, lines: &[[u32; 
                 |base| hits[base].piece::<S>(sixteen),
                 #[inline(always)]
                 |line, more| {
-                    // A bounds check here would keep the transposition from staying in registers.
-                    debug_assert!(starts[line] as usize <= last_start);
+                    // The minimum changes nothing, and spares a branch that would spill the transposition.
                     let start = last_start.min(starts[line] as usize);
                     simd.store(
                         simd.saturating_add_u8(simd.load(&counts[start..]), more),
