@@ -149,7 +149,7 @@ impl Filler {
         // Where hits are rare, each lane has a label.
         if let Ok(labels) = <&[Label; SLAB]>::try_from(labels) {
             let sparse = self.sparse.get_or_insert_with(bytemuck::zeroed_box);
-            vectorised!(simd, sparse.add::<S, PARTS, WIDTH>(simd, slots, codes, labels, (counts, starts)));
+            vectorised!(simd, sparse.add::<S, PARTS, WIDTH>(simd, slots, codes, labels, starts, counts));
         } else {
             let mut lines = [[0; 16]; SLAB / PIECE];
             vectorised!(simd, {

@@ -125,15 +125,17 @@ impl Slots {
         }
         let bytes: &mut [u8; BYTES] =
             bytemuck::cast_slice_mut(blocks).first_chunk_mut().expect("sized for this");
-        let (fours, rest) = recipes.as_chunks::<4>();
         let mut make = |recipe: Code| {
             let spared = both::<S, WIDTH>(
                 simd,
                 &bytes[Code::SCALE * recipe.field(0)..],
                 &bytes[Code::SCALE * recipe.field(1)..],
             );
+            // The remainder changes nothing, and spares a bounds check.
             put::<S, WIDTH>(simd, spared, &mut bytes[size_of::<Block>() * (recipe.field(3) % (1 << 14))..]);
         };
+        // Four are read at once, so that reading one does not wait for the store before it.
+        let (fours, rest) = recipes.as_chunks::<4>();
         for &[a, b, c, d] in fours {
             make(a);
             make(b);

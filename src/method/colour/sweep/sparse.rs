@@ -46,7 +46,8 @@ impl Sparse {
         slots: Filled,
         codes: &[Code],
         labels: &[Label; SLAB],
-        (counts, starts): (&mut [u8], Starts),
+        starts: Starts,
+        counts: &mut [u8],
     ) {
         for codes in codes.chunks(STRETCH) {
             let mut len = self.find_words::<S, PARTS, WIDTH>(simd, slots, codes);
