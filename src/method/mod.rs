@@ -103,6 +103,16 @@ pub(crate) trait Units: Send + Sync {
         self.cost(unit)
     }
 
+    /// How many counts they make. Unit `u` adds to count `u % totals`.
+    fn totals(&self) -> usize {
+        1
+    }
+
+    /// The same for neighbours that are computed together, and so belong in one batch.
+    fn group(&self, unit: usize) -> usize {
+        unit / self.totals()
+    }
+
     fn divisor(&self) -> u128 {
         1
     }

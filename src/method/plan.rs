@@ -3,11 +3,11 @@
 use super::bitboard::Bitboard;
 use super::ring::Ring;
 use super::rotation::{Rotation, Turn};
-use super::split::Split;
+use super::split::{ByColumn, Split};
 use super::textbook::Textbook;
 use super::tightest::Tightest;
 use super::{Method, Units};
-use crate::board::{Problem, Square};
+use crate::board::{Lines, Problem, Square};
 use crate::{Board, Cancel, Error};
 use std::fmt;
 
@@ -24,6 +24,8 @@ pub enum Part {
     Fixed(Turn),
     /// Those whose first-row queen is in this column.
     Column(usize),
+    /// The same for each column of one parity, 0 or 1. An empty board of odd size leaves out those right of the centre.
+    Columns(usize),
 }
 
 impl Part {
@@ -32,12 +34,20 @@ impl Part {
         [Self::All, Self::Fixed(Turn::Half), Self::Fixed(Turn::Quarter)]
             .into_iter()
             .chain((0..n).map(Self::Column))
+            .chain((0..n.min(2)).map(Self::Columns))
     }
 
     /// The problem that a method is given.
     pub fn of(self, problem: &Problem) -> Problem {
         match self {
             Self::Column(column) => problem.with_queen(Square { row: 0, column }),
+            Self::Columns(parity) => {
+                let n = problem.size();
+                let end = if problem.is_open() && n % 2 == 1 { n / 2 + 1 } else { n };
+                let mut confined = problem.clone();
+                confined.rows[0] = problem.rows[0] & (parity..end).step_by(2).collect::<Lines>();
+                confined
+            }
             Self::All | Self::Fixed(_) => problem.clone(),
         }
     }
@@ -51,6 +61,8 @@ impl fmt::Display for Part {
             Self::Fixed(Turn::Half) => f.write_str("half-turn"),
             Self::Fixed(Turn::Quarter) => f.write_str("quarter-turn"),
             Self::Column(column) => write!(f, "column-{column}"),
+            Self::Columns(0) => f.write_str("even-columns"),
+            Self::Columns(_) => f.write_str("odd-columns"),
         }
     }
 }
@@ -70,6 +82,7 @@ impl Plan {
         let own = part.of(problem);
         let (method, units): (_, Box<dyn Units>) = match (part, method) {
             (Part::Fixed(turn), _) => (Method::Bitboard, Box::new(Rotation::new(own.size(), turn))),
+            (Part::Columns(_), _) => (Method::Split, Box::new(ByColumn::new(&own))),
             (_, Method::Auto) => fastest(&own, cancel)?,
             (_, Method::Bitboard) => (method, Box::new(Bitboard::new(&own))),
             (_, Method::Split) => (method, Box::new(Split::new(&own))),

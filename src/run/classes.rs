@@ -46,7 +46,7 @@ impl Counter<'_> {
         let mut count = self.count_stage(problem, Stage { before: 0.0, share, start })?;
         let mut fixed = |turn: Turn, before: f64, share: f64| {
             self.sum(problem, Part::Fixed(turn), Shard::WHOLE, Stage { before, share, start })
-                .map(|tally| tally.sum)
+                .map(|tally| tally.sums[0])
         };
         let half_turn = fixed(Turn::Half, share, HALF_TURN_SHARE)?;
         let quarter_turn = fixed(Turn::Quarter, 1.0, f64::MIN_POSITIVE)?;

@@ -58,9 +58,10 @@ pub struct Work {
     pub journal: Option<PathBuf>,
 }
 
-/// The weighted sum of some units, and how it was computed.
+/// The weighted sums of some units, and how they were computed.
 pub(super) struct Tally {
-    pub sum: u128,
+    /// One for each of the units' totals.
+    pub sums: Vec<u128>,
     pub divisor: u128,
     pub work: Work,
 }
@@ -78,8 +79,8 @@ impl Counter<'_> {
     }
 
     pub(super) fn count_stage(&mut self, problem: &Problem, stage: Stage) -> Result<Count, Error> {
-        let Tally { sum, divisor, work } = self.sum(problem, Part::All, Shard::WHOLE, stage)?;
-        let (total, standing) = judge(problem, sum, divisor)?;
+        let Tally { sums, divisor, work } = self.sum(problem, Part::All, Shard::WHOLE, stage)?;
+        let (total, standing) = judge(problem, sums[0], divisor)?;
         Ok(Count { n: problem.size(), total, standing, work })
     }
 
@@ -139,7 +140,12 @@ impl Counter<'_> {
         let resumed_cost = self.runner.cancel.sum(resumed.clone().map(|record| units.cost(record.unit)))?;
         let resumed_units = resumed.clone().count();
 
-        let mut sum = checked_sum(0, resumed.clone())?;
+        let mut sums = vec![0; units.totals()];
+        let mut add = |record: Record| {
+            let sum = &mut sums[record.unit % units.totals()];
+            checked_sum(*sum, [record].into_iter()).map(|larger| *sum = larger)
+        };
+        resumed.clone().try_for_each(&mut add)?;
         let mut summed = resumed_units;
         let [mut busy, mut lost] = [0.0; 2];
         let twice = &Twice::new(&ledger, cpu, self.recheck_from);
@@ -156,7 +162,7 @@ impl Counter<'_> {
                 for record in records {
                     busy += record.seconds;
                     if comparison.add(twice, &record)? {
-                        sum = checked_sum(sum, [record].into_iter())?;
+                        add(record)?;
                         summed += 1;
                     }
                 }
@@ -198,6 +204,6 @@ impl Counter<'_> {
             resumed_units,
             journal,
         };
-        Ok(Tally { sum, divisor: units.divisor(), work })
+        Ok(Tally { sums, divisor: units.divisor(), work })
     }
 }

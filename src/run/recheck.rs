@@ -78,6 +78,10 @@ impl Units for Twice<'_> {
         self.ledger.plan.units.cost(number / 2)
     }
 
+    fn group(&self, number: usize) -> usize {
+        2 * self.ledger.plan.units.group(number / 2) + number % 2
+    }
+
     fn memory(&self) -> u64 {
         self.ledger.plan.units.memory()
     }

@@ -57,7 +57,8 @@ impl<I: DoubleEndedIterator<Item = usize>> Iterator for Schedule<'_, I> {
         let mut batch = Batch::default();
         while let Some(&unit) = self.pending.peek() {
             let cost = self.units.cost(unit);
-            if !batch.units.is_empty() && spent + cost > limit {
+            let is_apart = |&last: &usize| self.units.group(last) != self.units.group(unit);
+            if spent + cost > limit && batch.units.last().is_some_and(is_apart) {
                 break;
             }
             self.pending.next();

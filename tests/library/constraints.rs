@@ -36,6 +36,9 @@ fn check_everything(board: &Board) -> usize {
     for route in routes().into_iter().chain([(Method::Auto, Kernel::Auto)]) {
         assert_eq!(count(board, route), expected.len() as u128, "{route:?} on {board:?}");
     }
+    let in_column = |column| expected.iter().filter(|columns| columns[0] == column).count() as u128;
+    let (by_column, _) = Counter::new().method(Method::Split).count_by_column(board).unwrap();
+    assert_eq!(by_column, Vec::from_iter((0..board.size()).map(in_column)), "{board:?}");
     assert_eq!(Solutions::new(board).collect::<Vec<_>>(), expected, "{board:?}");
     let one = complete(board, &Cancel::new()).unwrap();
     assert!(one.map_or(expected.is_empty(), |one| expected.contains(&one)), "{board:?}");

@@ -299,7 +299,8 @@ fn an_automatic_journal_resumes_once_and_is_then_set_aside() {
 fn a_count_by_column_keeps_its_finished_columns_when_stopped() {
     let folder = Folder::new();
     let stop = Cancel::new();
-    let counter = || Counter::new().automatic_journal(folder.0.path(), Duration::ZERO);
+    let counter =
+        || Counter::new().method(Method::Bitboard).automatic_journal(folder.0.path(), Duration::ZERO);
     let stopping = counter().cancel_on(stop.clone()).on_progress(|progress| {
         if progress.fraction > 0.5 {
             stop.cancel();
@@ -309,6 +310,27 @@ fn a_count_by_column_keeps_its_finished_columns_when_stopped() {
     let resumed = counter().count_by_column(&empty(12)).unwrap().1;
     assert!(resumed.total == 14_200 && 3 * resumed.work.resumed_units > resumed.work.units);
     assert_eq!(counter().count_by_column(&empty(12)).unwrap().1.work.resumed_units, 0);
+}
+
+#[test]
+fn a_count_by_column_takes_up_the_automatic_journal_of_one_column_or_of_all() {
+    let mut placed = empty(16);
+    placed.place(0, 3).unwrap();
+    for is_one in [true, false] {
+        let folder = Folder::new();
+        let counter = || Counter::new().automatic_journal(folder.0.path(), Duration::ZERO);
+        if is_one {
+            counter().count(&placed).unwrap();
+        } else {
+            counter().count_by_column(&empty(16)).unwrap();
+        }
+        // Half of the record, under the name that it had, is what a kill would have left.
+        let record = folder.0.path().read_dir().unwrap().next().unwrap().unwrap().path();
+        let text = fs::read(&record).unwrap();
+        fs::write(record.with_extension("").with_extension("journal"), &text[..text.len() / 2]).unwrap();
+        let (columns, count) = counter().count_by_column(&empty(16)).unwrap();
+        assert!(columns[3] == 892_999 && count.work.resumed_units > 0, "{count:?}");
+    }
 }
 
 #[test]
@@ -359,6 +381,18 @@ fn the_sample_journal_of_parts_resumes() {
         [28, 30, 47, 44, 54]
     );
     assert_eq!(fs::read_to_string(path).unwrap(), text);
+}
+
+#[test]
+fn the_sample_journal_of_shared_columns_resumes() {
+    let folder = Folder::new();
+    // Every other record is left out.
+    let lines = include_str!("../samples/columns-9.journal").lines().enumerate();
+    let kept = lines.filter(|(number, line)| number % 2 == 0 || line.starts_with("nqueens"));
+    let path = folder.file("sample", &kept.map(|(_, line)| format!("{line}\n")).collect::<String>());
+    let (columns, count) = Counter::new().journal(&path).count_by_column(&empty(9)).unwrap();
+    assert_eq!(columns[..5], [28, 30, 47, 44, 54]);
+    assert!(count.work.resumed_units.abs_diff(count.work.units / 2) <= 1);
 }
 
 #[test]

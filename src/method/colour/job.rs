@@ -77,19 +77,23 @@ impl Job<'_> {
     }
 }
 
-/// The sum, over pairs of cells that a [`Pairing`] names, of one colour's count times the other's.
+/// For each stream: the sum, over the pairs of cells that it names, of its colour's count times the other's.
 pub struct Product<'a> {
-    /// Jobs of the lighter colour, with the same bases and lattice and equally many terms.
+    /// Jobs of one colour, best the lighter, with the same bases and lattice and equally many terms.
     pub stored: Vec<Job<'a>>,
-    /// The heavier colour, which is never held whole. Its terms meet those of `stored` in order.
-    pub streamed: Job<'a>,
+    pub streams: Vec<Stream<'a>>,
+}
+
+/// A job of the other colour, which lists never hold whole. Its terms meet those of the stored jobs in order.
+pub struct Stream<'a> {
+    pub job: Job<'a>,
     pub pairing: Pairing<'a>,
 }
 
 impl<'a> Product<'a> {
-    /// The streamed one comes last.
+    /// The streamed ones come last.
     pub fn jobs(&self) -> impl Iterator<Item = &Job<'a>> {
-        self.stored.iter().chain([&self.streamed])
+        self.stored.iter().chain(self.streams.iter().map(|stream| &stream.job))
     }
 }
 
@@ -98,14 +102,26 @@ pub enum Pairing<'a> {
     Any(&'a dyn Join),
 }
 
-/// There is one stored job, whose bases are the streamed targets and the reverse. Each term has one set of
-/// rows at most, and all packed columns are below 16.
+/// By streamed base, target and term.
+pub type Weight<'a> = &'a (dyn Fn(usize, usize, usize) -> u32 + Sync);
+
+/// There is one stored job, whose bases are the streamed targets. Each term has one set of rows at most, and all
+/// packed columns are below 16.
 pub struct Crosswise<'a> {
-    /// By streamed base, target and term.
-    pub weight: &'a (dyn Fn(usize, usize, usize) -> u32 + Sync),
+    pub weight: Weight<'a>,
+    /// By streamed base, the stored target that it meets.
+    pub stored_targets: Vec<usize>,
     /// All the streamed bases in order, in groups that weigh alike; and the same for the targets.
     pub alike_bases: Vec<Range<usize>>,
     pub alike_targets: Vec<Range<usize>>,
+}
+
+impl<'a> Crosswise<'a> {
+    /// For a weight that depends on the term alone.
+    pub fn uniform(weight: Weight<'a>, stored_targets: Vec<usize>, targets: usize) -> Self {
+        let [alike_bases, alike_targets] = [stored_targets.len(), targets].map(|len| vec![0..len; 1]);
+        Self { weight, stored_targets, alike_bases, alike_targets }
+    }
 }
 
 impl Join for Crosswise<'_> {
@@ -113,7 +129,7 @@ impl Join for Crosswise<'_> {
         let found = |target: usize| Match {
             target: target as u32,
             stored_base: target as u32,
-            stored_target: base as u32,
+            stored_target: self.stored_targets[base] as u32,
         };
         for targets in &self.alike_targets {
             scratch.clear();

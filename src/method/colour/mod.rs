@@ -21,7 +21,7 @@ mod sweep;
 pub mod tests;
 mod tuning;
 
-pub use job::{Base, Crosswise, Job, Join, MOST_TERMS, Match, Matches, Pairing, Product, Term};
+pub use job::{Base, Crosswise, Job, Join, MOST_TERMS, Match, Matches, Pairing, Product, Stream, Term};
 pub use lattice::Lattice;
 pub use multiplier::{Multiplier, NewMultiplier};
 pub use quarter::{Packed, Row};

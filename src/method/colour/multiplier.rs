@@ -11,7 +11,8 @@ use crate::simd::{Simd, WithSimd};
 
 /// The multiplier on one instruction set, with its working memory.
 pub trait Multiplier {
-    fn sum(&mut self, product: &Product, pace: &mut Pace) -> Result<u128, Error>;
+    /// One for each stream.
+    fn sums(&mut self, product: &Product, pace: &mut Pace) -> Result<Vec<u128>, Error>;
 }
 
 pub struct NewMultiplier<'a>(pub Choose<'a>);
@@ -33,20 +34,16 @@ struct Engines<'a, S: Simd> {
 }
 
 impl<S: Simd> Multiplier for Engines<'_, S> {
-    fn sum(&mut self, product: &Product, pace: &mut Pace) -> Result<u128, Error> {
+    fn sums(&mut self, product: &Product, pace: &mut Pace) -> Result<Vec<u128>, Error> {
         let shapes: Vec<Shape> = product.jobs().map(Shape::of).collect();
-        let is_crosswise = matches!(product.pairing, Pairing::Crosswise(_));
-        match (
-            Approach::choose(&shapes, is_crosswise, Widths::of::<S>(product.streamed.n), self.choose),
-            &product.pairing,
-        ) {
-            (Approach::Sweep([stored, streamed]), Pairing::Crosswise(join)) => {
-                let sweep = self.sweep.get_or_insert_with(|| Sweep::new(self.simd));
-                sweep.sum([&product.streamed, &product.stored[0]], [streamed, stored], join, pace)
+        let is_crosswise =
+            product.streams.iter().all(|stream| matches!(stream.pairing, Pairing::Crosswise(_)));
+        match Approach::choose(&shapes, is_crosswise, Widths::of::<S>(shapes[0].n), self.choose) {
+            Approach::Sweep(options) => {
+                self.sweep.get_or_insert_with(|| Sweep::new(self.simd)).sums(product, &options, pace)
             }
-            (Approach::Sweep(_), _) => unreachable!("only crosswise products are swept"),
-            (Approach::Lists(tunings), _) => {
-                self.lists.get_or_insert_with(|| Lists::new(self.simd)).sum(product, &shapes, &tunings, pace)
+            Approach::Lists(tunings) => {
+                self.lists.get_or_insert_with(|| Lists::new(self.simd)).sums(product, &shapes, &tunings, pace)
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The multiplier's counters at their limits. The methods' tests check it against the scalar search.
 
 use super::quarter::Diagonals;
-use super::{Base, Crosswise, Job, Lattice, Multiplier, NewMultiplier, Packed, Pairing, Product, Row};
+use super::{
+    Base, Crosswise, Job, Lattice, Multiplier, NewMultiplier, Packed, Pairing, Product, Row, Stream,
+};
 use crate::Cancel;
 use crate::method::pace::{Pace, Thinning};
 use crate::simd::Cpu;
@@ -41,10 +43,12 @@ fn square_of_a_cell(size: usize, terms: usize, multiplier: &mut dyn Multiplier) 
         lattice,
         reuse: 1,
     };
-    let whole = || std::iter::once(0..1).collect();
-    let join = Crosswise { weight: &|_, _, _| 1, alike_bases: whole(), alike_targets: whole() };
-    let product = Product { stored: vec![job()], streamed: job(), pairing: Pairing::Crosswise(join) };
-    [at_full_pace(|pace| multiplier.sum(&product, pace)).unwrap(), job().count(0, 0, 0)]
+    // The stored cell comes after one that is empty.
+    let lattice = &Lattice::new(vec![Packed(columns.0 << 1), columns]);
+    let stored = Job { bases: &[Base { columns, reach: 2 }], lattice, ..job() };
+    let pairing = Pairing::Crosswise(Crosswise::uniform(&|_, _, _| 1, vec![1], 1));
+    let product = Product { stored: vec![stored], streams: vec![Stream { job: job(), pairing }] };
+    [at_full_pace(|pace| multiplier.sums(&product, pace)).unwrap()[0], job().count(0, 0, 0)]
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub enum Way {
 /// How each job of a product is run.
 pub enum Approach {
     Lists(Vec<ListTuning>),
-    Sweep([SweepOptions; 2]),
+    Sweep(Vec<SweepOptions>),
 }
 
 /// The tunings of a job with their cycles, the chosen one first. Lanes that are at hand may have another.
@@ -64,15 +64,15 @@ impl Approach {
     pub fn choose(shapes: &[Shape], is_crosswise: bool, widths: Widths, choose: Choose) -> Self {
         let models: Vec<Model> = shapes.iter().map(|shape| Model::new(shape, widths)).collect();
         let lists: Vec<Vec<_>> = models.iter().map(Model::by_lists).collect();
-        let mut sweeps: Vec<Vec<_>> = models.iter().filter(|_| is_crosswise).map(Model::by_sweep).collect();
+        let sweeps: Vec<Vec<_>> = models.iter().filter(|_| is_crosswise).map(Model::by_sweep).collect();
         let by_lists: f64 = lists.iter().map(|choices| least(choices)).sum();
         let by_sweep: f64 = sweeps.iter().map(|choices| least(choices)).sum();
         if is_crosswise && by_sweep.is_finite() && choose(2) == usize::from(by_lists < by_sweep) {
-            return Self::Sweep([0, 1].map(|job| {
-                let mut tunings = std::mem::take(&mut sweeps[job]);
+            let options = |(mut tunings, model): (Vec<_>, &Model)| {
                 tunings.drain(..choose(tunings.len()));
-                SweepOptions { tunings, building: models[job].building() }
-            }));
+                SweepOptions { tunings, building: model.building() }
+            };
+            return Self::Sweep(sweeps.into_iter().zip(&models).map(options).collect());
         }
         let tuning = |(choices, model): (&Vec<_>, &Model)| {
             let (cycles, bases) = choices[choose(choices.len())];

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::board::Lines;
 use crate::method::colour::spread::{Moments, least_spread, widest};
 use crate::method::colour::{
-    Extent, Job, Join, Match, Matches, Multiplier, Packed, Pairing, Product, Row, Shape, Term, Way,
+    Extent, Job, Join, Match, Matches, Multiplier, Packed, Pairing, Product, Row, Shape, Stream, Term, Way,
 };
 use crate::method::pace::Pace;
 use crate::method::products::Products;
@@ -114,18 +114,13 @@ impl<'a> RingProducts<'a> {
         let all_of_a = terms.iter().flat_map(|[a, _]| a).copied().collect();
         let b_job =
             |(step, [_, b]): (usize, &[Vec<Term>; 2])| rows.job(rows.even_of_b(step), b.clone(), &columns.b);
+        let weights = Weights { circle, columns, partners, even_rows: family.even_rows, odd_rows };
+        let job = rows.job(rows.even_of_a(), all_of_a, &columns.a);
         let product = Product {
             stored: terms.iter().enumerate().map(b_job).collect(),
-            streamed: rows.job(rows.even_of_a(), all_of_a, &columns.a),
-            pairing: Pairing::Any(&Weights {
-                circle,
-                columns,
-                partners,
-                even_rows: family.even_rows,
-                odd_rows,
-            }),
+            streams: vec![Stream { job, pairing: Pairing::Any(&weights) }],
         };
-        multiplier.sum(&product, pace)
+        Ok(multiplier.sums(&product, pace)?[0])
     }
 }
 

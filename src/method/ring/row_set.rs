@@ -7,7 +7,7 @@ use super::side::{Circle, Side};
 use crate::Error;
 use crate::board::Lines;
 use crate::method::colour::spread::Moments;
-use crate::method::colour::{Join, MOST_TERMS, Match, Matches, Multiplier, Packed, Pairing, Product};
+use crate::method::colour::{Join, MOST_TERMS, Match, Matches, Multiplier, Packed, Pairing, Product, Stream};
 use crate::method::pace::Pace;
 
 /// The solutions of an empty board of even size whose white queens stand in these rows.
@@ -33,13 +33,16 @@ pub fn count(
     let columns = &Columns::new(circle, &sides, &sides);
     let rows = Rows { circle, even, steps: 1 };
     let term = |odd: Side| vec![[Some(rows.odd(odd, 0)), None]];
+    let join = AllCuts { circle, columns, sides: &sides };
     let product = Product {
         stored: vec![rows.job(rows.even_of_b(0), term(circle.complement(odd)), &columns.b)],
-        streamed: rows.job(rows.even_of_a(), term(odd), &columns.a),
-        pairing: Pairing::Any(&AllCuts { circle, columns, sides: &sides }),
+        streams: vec![Stream {
+            job: rows.job(rows.even_of_a(), term(odd), &columns.a),
+            pairing: Pairing::Any(&join),
+        }],
     };
     // The cuts make A white and black by turns.
-    Ok(multiplier.sum(&product, pace)? / 2)
+    Ok(multiplier.sums(&product, pace)?[0] / 2)
 }
 
 struct AllCuts<'a> {

@@ -7,9 +7,10 @@ use super::orbits::{Mirrored, Orbits};
 use super::side::{Colour, Parity, Side};
 use super::{Split, Unit};
 use crate::Error;
-use crate::board::{Lines, Problem};
+use crate::board::{Lines, Problem, Square};
 use crate::method::colour::{
-    Base, Crosswise, Extent, Job, Lattice, MOST_TERMS, Multiplier, Packed, Pairing, Product, Row, Shape, Way,
+    Base, Crosswise, Extent, Job, Lattice, MOST_TERMS, Multiplier, Packed, Pairing, Product, Row, Shape,
+    Stream, Way,
 };
 use crate::method::pace::Pace;
 use crate::method::products::Products;
@@ -41,11 +42,20 @@ impl Half {
         Self { colour, given_rows, given_columns, rows: (0..n).map(row).collect() }
     }
 
+    /// With one more queen of this colour given. `problem` is the one that it was made from.
+    pub fn with_queen(&self, problem: &Problem, queen: Square) -> Self {
+        Self {
+            given_rows: self.given_rows | Lines::only(queen.row),
+            given_columns: self.given_columns | Lines::only(queen.column),
+            ..Self::new(&problem.with_queen(queen), self.colour)
+        }
+    }
+
     fn free_rows(&self, side: &Side) -> Lines {
         side.lines(self.colour) - self.given_rows
     }
 
-    fn free_columns(&self, side: &Side) -> Packed {
+    pub fn free_columns(&self, side: &Side) -> Packed {
         (side.lines(self.colour) - self.given_columns).into()
     }
 
@@ -81,7 +91,13 @@ impl Half {
         }
     }
 
-    fn job<'b>(&self, unit: &Unit, terms: &[usize], bases: &'b [Base], lattice: &'b Lattice) -> Job<'b> {
+    pub(super) fn job<'b>(
+        &self,
+        unit: &Unit,
+        terms: &[usize],
+        bases: &'b [Base],
+        lattice: &'b Lattice,
+    ) -> Job<'b> {
         let n = self.rows.len();
         let row_set =
             |&odd_rows: &usize| [Some(self.free_rows(&unit.layer.odd_rows()[odd_rows]).into()), None];
@@ -254,11 +270,12 @@ impl<'a> SplitProducts<'a> {
                 Pairing::Any(&mirrored)
             } else {
                 let alike_bases = groups(block[0].len(), |heavy| is_regular.then(|| weight(heavy, 0, 0)));
-                Pairing::Crosswise(Crosswise { weight, alike_bases, alike_targets })
+                let stored_targets = (0..block[0].len()).collect();
+                Pairing::Crosswise(Crosswise { weight, stored_targets, alike_bases, alike_targets })
             };
-            let product = Product { stored: vec![stored], streamed, pairing };
+            let product = Product { stored: vec![stored], streams: vec![Stream { job: streamed, pairing }] };
             let share = |bases: usize| bases as f64 / heavy_bases as f64;
-            sum += pace.part(share(first), share(block[0].len()), |pace| multiplier.sum(&product, pace))?;
+            sum += pace.part(share(first), share(block[0].len()), |pace| multiplier.sums(&product, pace))?[0];
         }
         Ok(sum)
     }

@@ -2,8 +2,9 @@
 //!
 //! This file, `side`, `layer` and `law` say what the units are, and `deal` which shard each belongs to.
 //! Journals depend on all of that, so it is frozen. `jobs`, with `orbits`, and `scalar` are two ways to
-//! compute a unit.
+//! compute a unit. `by_column` keeps the columns of the first row apart.
 
+mod by_column;
 mod deal;
 mod jobs;
 mod law;
@@ -17,6 +18,7 @@ pub mod tests;
 use super::{Route, Units, Worker, colour, products};
 use crate::Cancel;
 use crate::board::Problem;
+pub use by_column::ByColumn;
 use deal::LayerWeights;
 use jobs::{Half, LayerCost, SplitProducts};
 use layer::Layer;

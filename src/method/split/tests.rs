@@ -1,18 +1,19 @@
 //! The split against the scalar search, stored journals and ColorSplit, on every instruction set.
 
-use super::Split;
+use super::by_column::ColumnProducts;
 use super::jobs::SplitProducts;
 use super::side::{Colour, Parity, Side};
+use super::{ByColumn, Split};
 use crate::board::{Lines, Problem};
 use crate::method::colour::NewMultiplier;
 use crate::method::colour::tests::{at_full_pace, each_multiplier};
 use crate::method::products::Products;
-use crate::method::{Route, Units};
+use crate::method::{Part, Route, Units};
 use crate::simd::Cpu;
 use crate::{Board, Cancel, Solutions};
 use std::collections::BTreeSet;
 
-fn sums(split: &Split, route: Route) -> Vec<u128> {
+fn sums(split: &impl Units, route: Route) -> Vec<u128> {
     split.worker(route).count(&Vec::from_iter(0..split.len()), &Cancel::new()).unwrap()
 }
 
@@ -49,6 +50,25 @@ fn tunings_agree_on_larger_and_constrained_boards() {
     }
     // Several bands of bases, and lists of many slabs.
     check_tunings(&with_white_rows(&Problem::open(22), Lines(0x1ed920)), 4);
+}
+
+#[test]
+fn columns_that_share_their_tables_have_the_scalar_sums() {
+    let mut constrained = Board::new(12).unwrap();
+    constrained.place(5, 2).and(constrained.block(0, 4)).unwrap();
+    for problem in [Problem::open(10), Problem::open(11), (&constrained).into()] {
+        // The odd columns go in several blocks.
+        for (parity, most_stored) in [(0, usize::MAX), (1, 500)] {
+            let units = ByColumn::new(&Part::Columns(parity).of(&problem));
+            let expected = sums(&units, Route::Scalar);
+            assert!(units.totals() > 1 && expected.iter().any(|&sum| sum > 0));
+            each_multiplier(6, |multiplier, name| {
+                let mut products = ColumnProducts::new(&units, most_stored);
+                let sum = |unit| at_full_pace(|pace| products.sum(unit, multiplier, pace)).unwrap();
+                assert_eq!((0..units.len()).map(sum).collect::<Vec<_>>(), expected, "{name} on {problem:?}");
+            });
+        }
+    }
 }
 
 #[test]

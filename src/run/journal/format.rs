@@ -151,7 +151,11 @@ impl Header {
         let list = u32::from_str_radix(field("list")?, 16).ok()?;
         let part = field("part")
             .map_or(Some(Part::All), |name| Part::all(n).find(|part| part.to_string() == name))?;
-        let searcher = if matches!(part, Part::Fixed(_)) { Method::Bitboard } else { method };
+        let searcher = match part {
+            Part::Fixed(_) => Method::Bitboard,
+            Part::Columns(_) => Method::Split,
+            Part::All | Part::Column(_) => method,
+        };
         searcher.check(&part.of(&problem)).ok()?;
         let subject = Subject { problem, part, method, units, list };
         Some(Self {

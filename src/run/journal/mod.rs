@@ -1,6 +1,6 @@
 //! Journals: append-only text files of finished units. docs/journal-format.md defines them.
 
-mod automatic;
+pub mod automatic;
 mod disk;
 mod format;
 mod ledger;
@@ -19,6 +19,7 @@ use crate::{Error, JournalError};
 pub use automatic::set_aside;
 pub use ledger::Ledger;
 pub use merge::Journals;
+pub use reading::parts_in;
 pub use recorder::{Journalling, Recorder, Request};
 pub use report::Report;
 pub use routes::Routes;

@@ -29,13 +29,15 @@ pub struct Reading<'a> {
     cancel: &'a Cancel,
     /// The first of any part.
     pub first: Option<Section>,
+    /// All that have a header.
+    parts: Vec<Part>,
     /// It starts with the part's first header.
     pub ledger: Option<Ledger>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(part: Part, cancel: &'a Cancel) -> Self {
-        Self { part, cancel, first: None, ledger: None }
+        Self { part, cancel, first: None, parts: vec![], ledger: None }
     }
 
     /// A file that was cut before the end of its first header adds nothing.
@@ -117,6 +119,9 @@ impl<'a> Reading<'a> {
         if subject.problem != first.header.subject.problem {
             return conflict(first);
         }
+        if !self.parts.contains(&subject.part) {
+            self.parts.push(subject.part);
+        }
         match &mut self.ledger {
             _ if subject.part != self.part => {}
             Some(ledger) if *subject != ledger.sections[0].header.subject => {
@@ -148,6 +153,16 @@ impl<'a> Reading<'a> {
             .map_or(Ok(()), |ledger| ledger.add(record, line))?;
         Ok(true)
     }
+}
+
+/// The parts that a journal has begun, as far as it can be read. Whoever opens it next names any fault.
+pub fn parts_in(path: &Path, cancel: &Cancel) -> Vec<Part> {
+    let mut reading = Reading::new(Part::All, cancel);
+    // Opening a pipe would wait for a writer.
+    if let Some(Ok(file)) = path.is_file().then(|| std::fs::File::open(path)) {
+        _ = reading.add_file(path, file, &mut drop);
+    }
+    reading.parts
 }
 
 /// Splits a line where a header starts. One follows a torn line directly when files are joined with `cat`.

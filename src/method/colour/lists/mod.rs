@@ -15,7 +15,7 @@ mod table;
 mod tree;
 
 use super::aligned::Aligned;
-use super::job::{Join, Match, Pairing, Product};
+use super::job::{Join, Match, Pairing, Product, Stream};
 use super::shape::Shape;
 use super::tuning::ListTuning;
 use crate::Error;
@@ -49,18 +49,17 @@ impl<S: Simd> Lists<S> {
     }
 
     /// There is a shape and a tuning for each of the product's jobs.
-    pub fn sum(
+    pub fn sums(
         &mut self,
         product: &Product,
         shapes: &[Shape],
         tunings: &[ListTuning],
         pace: &mut Pace,
-    ) -> Result<u128, Error> {
+    ) -> Result<Vec<u128>, Error> {
         let course = |((job, shape), &tuning)| Course::new(job, shape, tuning);
         let mut courses: Vec<Course> = product.jobs().zip(shapes).zip(tunings).map(course).collect();
-        let costs: Vec<f64> = tunings.iter().map(|tuning| tuning.cycles).collect();
-        let total: f64 = costs.iter().sum();
-        let streamed = courses.pop().expect("the last job");
+        let streamed = courses.split_off(product.stored.len());
+        let total: f64 = tunings.iter().map(|tuning| tuning.cycles).sum();
         let mut layouts: Vec<Layout> = courses.iter().map(|_| Layout::default()).collect();
         let len = courses
             .iter()
@@ -70,12 +69,21 @@ impl<S: Simd> Lists<S> {
             pace.thinning.shared(usize::MAX, || self.stored.reset(len))?;
         }
         let mut done = 0.0;
+        let mut shares = |course: &Course| {
+            let share = course.tuning.cycles / total;
+            done += share;
+            (done - share, share)
+        };
         let mut start = 0;
-        for ((course, layout), cost) in courses.iter().zip(&mut layouts).zip(costs) {
-            layout.peak = pace.part(done, cost / total, |pace| self.store(course, &mut start, pace))?;
-            done += cost / total;
+        for (course, layout) in courses.iter().zip(&mut layouts) {
+            let (done, share) = shares(course);
+            layout.peak = pace.part(done, share, |pace| self.store(course, &mut start, pace))?;
         }
-        pace.part(done, 1.0 - done, |pace| self.stream(product, &streamed, &layouts, pace))
+        let sum = |(course, stream): (&Course, &Stream)| {
+            let (done, share) = shares(course);
+            pace.part(done, share, |pace| self.stream(course, &stream.pairing, &layouts, pace))
+        };
+        streamed.iter().zip(&product.streams).map(sum).collect()
     }
 
     /// Fills the stored counts from `start` on, and moves it to their end.
@@ -97,12 +105,12 @@ impl<S: Simd> Lists<S> {
 
     fn stream(
         &mut self,
-        product: &Product,
         course: &Course,
+        pairing: &Pairing,
         layouts: &[Layout],
         pace: &mut Pace,
     ) -> Result<u128, Error> {
-        let join: &dyn Join = match &product.pairing {
+        let join: &dyn Join = match pairing {
             Pairing::Crosswise(join) => join,
             Pairing::Any(join) => *join,
         };
@@ -120,7 +128,7 @@ impl<S: Simd> Lists<S> {
             for &base in band.bases {
                 join.matches(base, matches, &mut |matches, factors| {
                     for (step, layout) in layouts.iter().enumerate() {
-                        let first_term = step * product.stored[0].terms.len();
+                        let first_term = step * layout.terms;
                         let stored = Table { counts, layout };
                         let sums =
                             vectorised!(simd, streamed.dot(*simd, base as u32, first_term, &stored, matches));

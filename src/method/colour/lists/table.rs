@@ -34,7 +34,7 @@ impl Peak {
 pub struct Layout {
     /// By base, where its counts start. They go by target and then by term.
     starts: Vec<usize>,
-    terms: usize,
+    pub terms: usize,
     pub peak: Peak,
 }
 

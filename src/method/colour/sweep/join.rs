@@ -15,24 +15,29 @@ pub struct Factor<'a> {
 pub struct Joiner<S: Simd> {
     /// For each vector of streamed bases, the stored counts of sixteen streamed targets.
     transposed: Vec<[S::Vector; 16]>,
+    /// By streamed base, in sixteens of bytes, where the line of its stored target starts.
+    lines: Vec<u32>,
     /// By streamed base. A byte's square, times the targets, fits.
     products: Vec<u32>,
 }
 
 impl<S: Simd> Joiner<S> {
     pub fn new() -> Self {
-        Self { transposed: vec![], products: vec![] }
+        Self { transposed: vec![], lines: vec![], products: vec![] }
     }
 
     /// ```text
     /// for target in the streamed job's: for base in the streamed job's:
-    ///     sum += streamed[target][base] * stored[base][target] * weight(base, target)
+    ///     sum += streamed[target][base] * stored[stored_targets[base]][target] * weight(base, target)
     /// ```
     #[inline(always)]
     pub fn sum(&mut self, simd: S, factors: &[Factor; 2], term: usize, join: &Crosswise) -> u128 {
         let [streamed, stored] = factors;
         self.transposed.resize(streamed.table.width / S::BYTES, [simd.zero(); 16]);
         self.products.resize(streamed.table.width, 0);
+        self.lines
+            .splice(.., join.stored_targets.iter().map(|target| (target * stored.table.stride / 16) as u32));
+        self.lines.resize(streamed.table.width, 0);
         let mut sum = 0;
         for alike in &join.alike_targets {
             self.products.fill(0);
@@ -60,13 +65,11 @@ impl<S: Simd> Joiner<S> {
     fn transpose_stored(&mut self, simd: S, stored: &Factor, first_target: usize) {
         let pieces: &[[u8; 16]] =
             bytemuck::cast_slice(&stored.table.of_row_set(stored.row_set)[first_target..]);
-        let step = stored.table.stride / 16;
-        for (tile, transposed) in self.transposed.iter_mut().enumerate() {
-            let pieces = &pieces[tile * S::BYTES * step..];
+        for (lines, transposed) in self.lines.chunks_exact(S::BYTES).zip(&mut self.transposed) {
             transpose(
                 simd,
                 #[inline(always)]
-                |line| pieces[line * step],
+                |line| pieces[lines[line] as usize],
                 #[inline(always)]
                 |line, vector| transposed[line] = vector,
             );
@@ -106,12 +109,15 @@ impl<S: Simd> Joiner<S> {
         let mut sum = 0;
         for target in targets {
             let line = &streamed.table.of_row_set(streamed.row_set)[target * streamed.table.stride..];
-            for (base, (product, &own)) in self.products.iter_mut().zip(line).enumerate() {
+            for (base, (product, &own)) in
+                self.products.iter_mut().zip(line).enumerate().take(join.stored_targets.len())
+            {
                 let other =
                     bytemuck::bytes_of(&self.transposed[base / S::BYTES][target % 16])[base % S::BYTES];
                 if own.max(other) == SATURATED {
                     *product -= u32::from(own) * u32::from(other);
-                    let exact = streamed.job.count(base, target, term) * stored.job.count(target, base, term);
+                    let exact = streamed.job.count(base, target, term)
+                        * stored.job.count(target, join.stored_targets[base], term);
                     sum += exact * u128::from((join.weight)(base, target, term));
                 }
             }

@@ -15,7 +15,7 @@ mod slots;
 mod sparse;
 mod table;
 
-use super::job::{Crosswise, Job};
+use super::job::{Job, Pairing, Product, Stream};
 use super::lattice::Lattice;
 use super::tuning::SweepOptions;
 use crate::Error;
@@ -35,14 +35,21 @@ pub const BAND: usize = 256;
 pub struct Sweep<S: Simd> {
     simd: S,
     filler: Filler,
-    /// For each of the two jobs. Lanes are kept for as long as they serve.
-    lanes: [Option<Lanes>; 2],
-    /// For each job, a lattice whose first targets are its bases.
-    bases: [Option<Lattice>; 2],
+    /// For each job of a product.
+    kept: Vec<Kept>,
     /// The seeds first, and room to work in.
     listings: Vec<Listing>,
+    /// The stored one, and that of a stream.
     tables: [Table; 2],
     joiner: Joiner<S>,
+}
+
+/// What is kept for as long as it serves.
+#[derive(Default)]
+struct Kept {
+    lanes: Option<Lanes>,
+    /// A lattice whose first targets are the bases.
+    bases: Option<Lattice>,
 }
 
 impl<S: Simd> Sweep<S> {
@@ -50,68 +57,77 @@ impl<S: Simd> Sweep<S> {
         Self {
             simd,
             filler: Filler::new(),
-            lanes: [None, None],
-            bases: [None, None],
+            kept: vec![],
             listings: vec![Listing::default(), Listing::default()],
             tables: Default::default(),
             joiner: Joiner::new(),
         }
     }
 
-    pub fn sum(
+    /// There are options for each of the product's jobs.
+    pub fn sums(
         &mut self,
-        jobs: [&Job; 2],
-        options: [SweepOptions; 2],
-        join: &Crosswise,
+        product: &Product,
+        options: &[SweepOptions],
         pace: &mut Pace,
-    ) -> Result<u128, Error> {
-        for (own, job) in jobs.into_iter().enumerate() {
-            let row_sets = job.row_sets();
-            let kept = self.lanes[own].as_mut().and_then(|lanes| lanes.serve(job, &row_sets, &options[own]));
-            let tuning = kept.unwrap_or(options[own].tunings[0].1);
-            let lanes = match self.lanes[own].take().filter(|_| kept.is_some()) {
-                Some(lanes) => lanes,
-                None => pace.thinning.shared(job.reuse, || {
-                    Lanes::new(self.simd, job, &row_sets, tuning, &mut self.listings, pace.cancel)
-                })?,
-            };
-            let lanes = self.lanes[own].insert(lanes);
-            self.tables[own].reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
-            let coding = Coding { rows: job.first_rows.len(), parts: tuning.parts, width: job.n.div_ceil(2) };
-            self.list_seeds(own, job, coding)?;
-            self.filler.begin(job, coding);
-            let lanes = self.lanes[own].as_ref().expect("just made");
-            pace.part(own as f64 / 2.0, 0.5, |pace| {
-                self.filler.fill(self.simd, job, &self.listings[0], lanes, &mut self.tables[own], pace)
-            })?;
-            vectorised!(self.simd, self.tables[own].close());
-        }
-        let mut sum = 0;
-        for term in
-            (0..jobs[0].terms.len()).filter(|&term| jobs.iter().all(|job| job.terms[term] != [None; 2]))
-        {
-            pace.cancel.check()?;
-            let factors = [0, 1].map(|own| {
-                debug_assert!(jobs[own].terms[term][1].is_none());
-                let row_sets = &self.lanes[own].as_ref().expect("both have been filled").row_sets;
-                let row_set = row_sets.iter().position(|&set| Some(set) == jobs[own].terms[term][0]);
-                Factor {
-                    job: jobs[own],
-                    table: &self.tables[own],
-                    row_set: row_set.expect("the lanes serve the job"),
-                }
-            });
-            sum += vectorised!(self.simd, self.joiner.sum(self.simd, &factors, term, join));
-        }
-        Ok(sum)
+    ) -> Result<Vec<u128>, Error> {
+        self.kept.resize_with(options.len(), Kept::default);
+        let share = 1.0 / options.len() as f64;
+        let stored = &product.stored[0];
+        pace.part(0.0, share, |pace| self.fill(0, stored, &options[0], pace))?;
+        let sum = |(own, Stream { job, pairing }): (usize, &Stream)| {
+            let Pairing::Crosswise(join) = pairing else { unreachable!("only crosswise products are swept") };
+            pace.part(own as f64 * share, share, |pace| self.fill(own, job, &options[own], pace))?;
+            let mut sum = 0;
+            for term in (0..job.terms.len())
+                .filter(|&term| ![job, stored].iter().any(|job| job.terms[term] == [None; 2]))
+            {
+                pace.cancel.check()?;
+                let factors = [(own, job), (0, stored)].map(|(own, job)| {
+                    debug_assert!(job.terms[term][1].is_none());
+                    let row_sets = &self.kept[own].lanes.as_ref().expect("both have been filled").row_sets;
+                    let row_set = row_sets.iter().position(|&set| Some(set) == job.terms[term][0]);
+                    Factor {
+                        job,
+                        table: &self.tables[own.min(1)],
+                        row_set: row_set.expect("the lanes serve the job"),
+                    }
+                });
+                sum += vectorised!(self.simd, self.joiner.sum(self.simd, &factors, term, join));
+            }
+            Ok(sum)
+        };
+        (1..).zip(&product.streams).map(sum).collect()
+    }
+
+    /// Fills the table of the product's job number `own`.
+    fn fill(&mut self, own: usize, job: &Job, options: &SweepOptions, pace: &mut Pace) -> Result<(), Error> {
+        let row_sets = job.row_sets();
+        let served = self.kept[own].lanes.as_mut().and_then(|lanes| lanes.serve(job, &row_sets, options));
+        let tuning = served.unwrap_or(options.tunings[0].1);
+        let lanes = match self.kept[own].lanes.take().filter(|_| served.is_some()) {
+            Some(lanes) => lanes,
+            None => pace.thinning.shared(job.reuse, || {
+                Lanes::new(self.simd, job, &row_sets, tuning, &mut self.listings, pace.cancel)
+            })?,
+        };
+        let coding = Coding { rows: job.first_rows.len(), parts: tuning.parts, width: job.n.div_ceil(2) };
+        self.list_seeds(own, job, coding)?;
+        let (lanes, table) = (self.kept[own].lanes.insert(lanes), &mut self.tables[own.min(1)]);
+        table.reset::<S>(lanes.row_sets.len(), job.reach(), job.bases.len())?;
+        self.filler.begin(job, coding);
+        self.filler.fill(self.simd, job, &self.listings[0], lanes, table, pace)?;
+        vectorised!(self.simd, table.close());
+        Ok(())
     }
 
     fn list_seeds(&mut self, own: usize, job: &Job, coding: Coding) -> Result<(), Error> {
         let bases = || job.bases.iter().map(|base| base.columns);
-        let kept = self.bases[own]
+        let kept = self.kept[own]
+            .bases
             .take()
             .filter(|kept| kept.targets().iter().copied().take(job.bases.len()).eq(bases()));
-        let lattice = self.bases[own].insert(kept.unwrap_or_else(|| Lattice::new(bases().collect())));
+        let lattice = self.kept[own].bases.insert(kept.unwrap_or_else(|| Lattice::new(bases().collect())));
         let [seeds, spare] = self.listings.first_chunk_mut().expect("there are two at least");
         let rows: Vec<_> = job.first_rows.iter().collect();
         vectorised!(

@@ -9,8 +9,8 @@ use crate::simd::{Simd, unrolled};
 /// A count that reaches this stays there, and is counted again by other means.
 pub const SATURATED: u8 = u8::MAX;
 
-/// For each target and each set of rows, a *line* with a count for each base. The targets and the bases
-/// are padded with zeros to whole vectors.
+/// For each target and each set of rows, a *line* with a count for each base. The bases are padded with zeros
+/// to whole vectors.
 #[derive(Default)]
 pub struct Table {
     /// After the last target comes one more line, which takes what is not wanted.
@@ -29,7 +29,7 @@ impl Table {
         self.targets = targets;
         self.width = bases.next_multiple_of(S::BYTES);
         self.stride = ((row_sets * self.width).div_ceil(64) | 1) * 64;
-        self.spare = targets.next_multiple_of(S::BYTES) * self.stride;
+        self.spare = targets * self.stride;
         self.counts.reset(self.spare + self.stride)
     }
 
