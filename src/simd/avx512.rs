@@ -112,6 +112,12 @@ impl<const BYTEWISE: bool> Simd for Avx512<BYTEWISE> {
     }
 
     #[inline(always)]
+    unsafe fn stream(self, vector: V, place: &mut V) {
+        // SAFETY: `self` comes from `detect`, a reference is aligned, and the caller sees to the fence.
+        unsafe { _mm512_stream_si512(place, vector) }
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, address: *const T) {
         // SAFETY: every x86-64 has the instruction, and it never faults.
         unsafe { _mm_prefetch(address.cast(), _MM_HINT_T0) }

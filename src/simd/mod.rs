@@ -29,10 +29,12 @@ mod neon;
 mod portable;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod shuffles;
+mod streamed;
 
 use bytemuck::{Pod, Zeroable};
 pub use kernel::Kernel;
 pub(crate) use kernel::{Cpu, WithSimd};
+pub(crate) use streamed::Streamed;
 
 /// Evaluates an expression with an instruction set enabled. What it calls must be `#[inline(always)]`
 /// to be compiled for that set.
@@ -158,6 +160,15 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
             }
         }
         vectors
+    }
+
+    /// A store that may pass the cache by.
+    ///
+    /// # Safety
+    /// This thread must fence, as [`Streamed`] does, before anything else touches the place.
+    #[inline(always)]
+    unsafe fn stream(self, vector: Self::Vector, place: &mut Self::Vector) {
+        *place = vector;
     }
 
     /// Hints that some memory will be needed soon. Any address is harmless.

@@ -7,8 +7,10 @@ use super::sweep::{BAND, Coding, LONGEST_PART, MOST_PARTS, MOST_ROWS, SLAB};
 use crate::simd::Simd;
 
 const NANOSECONDS_PER_CYCLE: f64 = 0.31;
-/// Fewer leave the lists too short to fill slabs. More take over 3 GB/s from memory at n = 30.
+/// Fewer leave the lists too short to fill slabs. More take too much from memory at n = 30.
 const MOST_HELD: usize = 4_000_000;
+/// A core of a server has 2 to 4 MB of cache, most of which the level that is being read should have.
+const MOST_CACHED: usize = 1 << 17;
 /// The sweep counts in bytes, and recounts those that fill up. Cells must seldom do so.
 const MOST_HITS_TO_SWEEP: f64 = 25.0;
 /// The most placements that the sweep keeps as lanes.
@@ -50,6 +52,8 @@ pub struct ListTuning {
     pub bases: usize,
     /// The placements that a level should hold at once. The seeds are taken in as many passes as that needs.
     pub most_held: usize,
+    /// Those of a level that are written through the cache.
+    pub most_cached: usize,
     /// The placements that the longest level is expected to hold for each seed.
     pub growth: f64,
     /// Whether to try pruning the lists.
@@ -77,9 +81,11 @@ impl Approach {
         let tuning = |(choices, model): (&Vec<_>, &Model)| {
             let (cycles, bases) = choices[choose(choices.len())];
             let looks_ahead = model.is_crowded() != (choose(2) == 1);
+            let halvings = choose(16);
             ListTuning {
                 bases,
-                most_held: MOST_HELD >> choose(16),
+                most_held: MOST_HELD >> halvings,
+                most_cached: MOST_CACHED >> halvings,
                 growth: model.peak_growth(),
                 looks_ahead,
                 cycles,
@@ -104,8 +110,8 @@ impl Way {
 
 /// About the most bytes that the multiplier holds on a board of this size, with this many counts stored.
 pub fn memory(n: usize, stored: usize) -> u64 {
-    // About five levels are full at once, but those of small boards never fill up.
-    let lists = (5 * MOST_HELD * size_of::<u64>()).min(1 << n.min(30));
+    // About ten levels are full at once, but those of small boards never fill up.
+    let lists = (10 * MOST_HELD * size_of::<u64>()).min(1 << n.min(30));
     (size_of::<u16>() * stored + lists) as u64
 }
 

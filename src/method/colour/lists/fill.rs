@@ -5,12 +5,11 @@ use super::course::{Band, Course};
 use super::deal::{Dealer, Tags};
 use super::filter::Level;
 use super::finish::Finisher;
-use super::prune::{FEWEST_ROWS, Tally, prune};
+use super::prune::{Pruner, Tally};
 use super::table::{Peak, SATURATED};
 use super::tree::Node;
 use crate::method::colour::job::Job;
 use crate::method::colour::lattice::Ways;
-use crate::method::colour::planes::Planes;
 use crate::method::colour::quarter::{Diagonals, Packed};
 use crate::simd::{Simd, vectorised};
 use crate::{Cancel, Error};
@@ -21,15 +20,11 @@ pub struct Filler<S: Simd> {
     simd: S,
     /// The placements of the first quarter.
     seeds: Vec<Diagonals>,
-    /// By the number of queens in the second quarter.
-    levels: Vec<Level>,
-    /// By branch, the list of one set of columns that lacks two.
-    last_lists: Vec<Level>,
+    /// By the number of queens in the second quarter, and by branch.
+    levels: Vec<Vec<Level>>,
     /// The most placements that a level has held in this pass.
     longest: usize,
-    /// By size and set, the columns that may follow it: for this band, if its job looks ahead.
-    onward: Vec<Vec<Packed>>,
-    planes: Box<Planes<S>>,
+    pruner: Pruner<S>,
     ender: Ender<S>,
 }
 
@@ -45,11 +40,9 @@ impl<S: Simd> Filler<S> {
         Self {
             simd,
             seeds: vec![],
-            levels: (0..Packed::CAPACITY / 2).map(|_| Level::default()).collect(),
-            last_lists: vec![],
+            levels: (0..Packed::CAPACITY / 2).map(|_| vec![]).collect(),
             longest: 0,
-            onward: vec![],
-            planes: Box::new(Planes::new(simd)),
+            pruner: Pruner::new(simd),
             ender: Ender {
                 dealer: Dealer::default(),
                 finisher: Finisher::new(simd),
@@ -75,7 +68,7 @@ impl<S: Simd> Filler<S> {
             return recount(job, band, rows, cancel);
         };
         self.ender.counters.reset::<S>(tags.bases, band.reach, row_sets)?;
-        self.onward = if course.tuning.looks_ahead { job.lattice.onward(band.reach) } else { vec![] };
+        self.pruner.aim(course, band.reach);
         self.seeds.clear();
         for (index, &base) in band.bases.iter().enumerate() {
             let first = self.seeds.len();
@@ -105,111 +98,86 @@ impl<S: Simd> Filler<S> {
             let left = self.seeds.len() - done;
             let passes = (left as f64 * growth / course.tuning.most_held as f64).ceil().max(1.0);
             let pass = left.div_ceil(passes as usize);
-            self.levels[0].clear();
-            self.levels[0].extend(&self.seeds[done..][..pass])?;
-            if course.job.lattice.size() > 2 {
-                self.levels[0].close()?;
-            }
+            let mut levels = self.take_levels(0, 1);
+            let seeds = &mut levels[0];
+            seeds.extend(&self.seeds[done..][..pass])?;
             self.longest = 0;
-            self.descend(course, tree, 0, reach, cancel)?;
+            if tree.branches.is_empty() {
+                let ways = course.job.lattice.finishes().ways(0, reach);
+                self.ender.count(self.simd, course, seeds, tree, ways)?;
+            } else {
+                seeds.close(self.simd, 0)?;
+                self.descend(course, tree, seeds, 1, reach, cancel)?;
+            }
+            self.levels[0] = levels;
             growth = (growth + self.longest as f64 / pass as f64) / 2.0;
             done += pass;
         }
         Ok(())
     }
 
-    /// Goes on from a node whose lists are those of level `depth`.
+    /// Levels of which the first `count` are empty, with the memory that those of this size had.
+    fn take_levels(&mut self, size: usize, count: usize) -> Vec<Level> {
+        let mut levels = std::mem::take(&mut self.levels[size]);
+        levels.resize_with(levels.len().max(count), Level::default);
+        levels[..count].iter_mut().for_each(Level::clear);
+        levels
+    }
+
+    /// Goes down all the branches of a node whose lists are `parents`. Those below it have `size` columns.
     fn descend(
         &mut self,
         course: &Course,
         node: &Node,
-        depth: usize,
-        reach: usize,
-        cancel: &Cancel,
-    ) -> Result<(), Error> {
-        let Job { n, lattice, second_rows, .. } = course.job;
-        let simd = self.simd;
-        if depth + 2 == lattice.size() {
-            return self.ender.count(
-                simd,
-                course,
-                &mut self.levels[depth],
-                node,
-                lattice.finishes().ways(0, reach),
-            );
-        }
-        if depth + 3 == lattice.size() {
-            return self.finish(course, node, depth, reach, cancel);
-        }
-        for branch in &node.branches {
-            cancel.check()?;
-            let [parents, children] = &mut self.levels[depth..depth + 2] else { unreachable!() };
-            children.clear();
-            let certain = branch.below.certain.iter().map(|row| &second_rows[row]);
-            let onward = self.onward.get(depth + 1).filter(|_| branch.below.certain.len() >= FEWEST_ROWS);
-            let mut tally = Tally::default();
-            vectorised!(simd, {
-                let sets = lattice.sets(depth + 1, reach);
-                for set in 0..sets {
-                    for [link, ahead] in lattice.links_and_ahead(depth + 1, set, sets) {
-                        children.add_queen(simd, parents, link, Some(ahead), &second_rows[branch.row])?;
-                    }
-                    if let Some(onward) = onward.filter(|_| tally.should_prune(set)) {
-                        tally.seen += children.open_len();
-                        children.thin(S::BYTES, |slabs| {
-                            vectorised!(
-                                simd,
-                                prune(simd, &mut self.planes, slabs, *n, certain.clone(), onward[set])
-                            )
-                        })?;
-                        tally.kept += children.open_len();
-                    }
-                    children.close()?;
-                }
-                Ok::<_, Error>(())
-            })?;
-            self.longest = self.longest.max(children.len());
-            if children.len() > 0 {
-                self.descend(course, &branch.below, depth + 1, reach, cancel)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Goes on from a node that has three rows left. The last lists are the most, so each is counted as soon as it is made.
-    fn finish(
-        &mut self,
-        course: &Course,
-        node: &Node,
-        depth: usize,
+        parents: &Level,
+        size: usize,
         reach: usize,
         cancel: &Cancel,
     ) -> Result<(), Error> {
         let Job { lattice, second_rows, .. } = course.job;
-        let simd = self.simd;
-        let parents = &self.levels[depth];
-        self.last_lists.resize_with(self.last_lists.len().max(node.branches.len()), Level::default);
-        let lists = &mut self.last_lists[..node.branches.len()];
-        let sets = lattice.sets(depth + 1, reach);
+        let (simd, branches) = (self.simd, &node.branches[..]);
+        let mut all = self.take_levels(size, branches.len());
+        let levels = &mut all[..branches.len()];
+        let mut tallies = vec![Tally::default(); branches.len()];
+        let is_last = size + 2 == lattice.size();
+        let sets = lattice.sets(size, reach);
         for set in 0..sets {
             cancel.check()?;
-            lists.iter_mut().for_each(Level::clear);
             vectorised!(simd, {
-                for [link, ahead] in lattice.links_and_ahead(depth + 1, set, sets) {
-                    let mut ahead = Some(ahead);
-                    for (list, branch) in lists.iter_mut().zip(&node.branches) {
-                        list.add_queen(simd, parents, link, ahead.take(), &second_rows[branch.row])?;
+                for [link, ahead] in lattice.links_and_ahead(size, set, sets) {
+                    let (list, mut ahead) = (parents.list(link.parent), Some(parents.list(ahead.parent)));
+                    for (level, branch) in levels.iter_mut().zip(branches) {
+                        level.add_queen(
+                            simd,
+                            list,
+                            ahead.take(),
+                            &second_rows[branch.row],
+                            link.column.into(),
+                        )?;
                     }
                 }
                 Ok::<_, Error>(())
             })?;
-            if lists.iter().any(|list| list.len() > 0) {
+            if !is_last {
+                for ((level, branch), tally) in levels.iter_mut().zip(branches).zip(&mut tallies) {
+                    self.pruner.thin(simd, course.job, level, branch.below.certain, [size, set], tally)?;
+                    vectorised!(simd, level.close(simd, course.tuning.most_cached))?;
+                }
+            } else if levels.iter().any(|level| level.len() > 0) {
+                // The last lists are the most, so each is counted as soon as it is made.
                 let ways = vectorised!(simd, lattice.finishes().ways(set, reach));
-                for (list, branch) in lists.iter_mut().zip(&node.branches) {
-                    self.ender.count(simd, course, list, &branch.below, ways)?;
+                for (level, branch) in levels.iter_mut().zip(branches) {
+                    self.ender.count(simd, course, level, &branch.below, ways)?;
+                    level.clear();
                 }
             }
         }
+        for (level, branch) in levels.iter_mut().zip(branches).filter(|(level, _)| level.len() > 0) {
+            level.settle();
+            self.longest = self.longest.max(level.len());
+            self.descend(course, &branch.below, level, size + 1, reach, cancel)?;
+        }
+        self.levels[size] = all;
         Ok(())
     }
 }

@@ -3,42 +3,58 @@
 use crate::Error;
 use crate::error::grow;
 use crate::method::colour::aligned::Block;
-use crate::method::colour::lattice::Link;
 use crate::method::colour::quarter::{Diagonals, Row};
-use crate::simd::Simd;
+use crate::simd::{Simd, Streamed};
 
 /// Placements that the filter takes in one step. Lists are padded to a multiple of it.
 pub const STRIDE: usize = 16;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-struct Stretch([Diagonals; STRIDE]);
+pub struct Stretch([Diagonals; STRIDE]);
 
 /// Lists laid end to end. The last is open, and takes the placements that are added.
 #[derive(Default)]
 pub struct Level {
+    /// The first lists, and then the open one.
     stretches: Vec<Stretch>,
-    /// In stretches, where each list starts.
+    /// The lists between those.
+    later: Streamed<Stretch>,
+    /// In stretches of both, where each list starts.
     starts: Vec<usize>,
-    /// In placements, where the open list ends.
+    /// In placements of `stretches`, where the open list starts and ends.
+    start: usize,
     end: usize,
 }
 
 impl Level {
     pub fn clear(&mut self) {
+        self.later.clear();
         self.starts.clear();
         self.starts.push(0);
-        self.end = 0;
+        (self.start, self.end) = (0, 0);
     }
 
     /// The placements held, with the padding.
     pub fn len(&self) -> usize {
-        self.end
+        self.end + STRIDE * self.later.len()
+    }
+
+    /// Call it between closing the last list and reading any.
+    pub fn settle(&mut self) {
+        self.later.settle();
     }
 
     #[inline(always)]
-    fn list(&self, number: u32) -> &[Stretch] {
-        &self.stretches[self.starts[number as usize]..self.starts[number as usize + 1]]
+    pub fn list(&self, number: u32) -> &[Stretch] {
+        let [start, end] = [self.starts[number as usize], self.starts[number as usize + 1]];
+        let early = self.start / STRIDE;
+        let (stretches, skipped) = std::hint::select_unpredictable(
+            start < early,
+            (&self.stretches[..], 0),
+            (self.later.items(), early),
+        );
+        &stretches[start - skipped..end - skipped]
     }
 
     /// Everything held, and room for at least `more` after it.
@@ -61,61 +77,61 @@ impl Level {
     /// Lets `keep` move some of the open list to its front and say how many. It gets a multiple of `len` placements.
     #[inline(always)]
     pub fn thin(&mut self, len: usize, keep: impl FnOnce(&mut [Diagonals]) -> usize) -> Result<(), Error> {
-        let start = self.end - self.open_len();
-        self.end = start + keep(self.padded(len)?);
+        self.end = self.start + keep(self.padded(len)?);
         Ok(())
     }
 
     pub fn open_len(&self) -> usize {
-        self.end - self.starts.last().map_or(0, |start| start * STRIDE)
+        self.end - self.start
     }
 
     /// The open list, padded to a multiple of `len`.
     #[inline(always)]
     pub fn padded(&mut self, len: usize) -> Result<&mut [Diagonals], Error> {
-        let open = self.open_len();
-        let start = self.end - open;
+        let (start, open) = (self.start, self.open_len());
         let list = &mut self.with_room(len)?[start..][..open.next_multiple_of(len)];
         list[open..].fill(Diagonals::ALL);
         Ok(list)
     }
 
-    /// Ends the open list, and opens the next.
+    /// Ends the open list, and opens the next. Only the first `most_cached` placements or so go through the cache.
     #[inline(always)]
-    pub fn close(&mut self) -> Result<(), Error> {
+    pub fn close<S: Simd>(&mut self, simd: S, most_cached: usize) -> Result<(), Error> {
         let end = self.end;
         self.with_room(STRIDE)?[end..][..STRIDE].fill(Diagonals::ALL);
-        self.end = end.next_multiple_of(STRIDE);
-        self.starts.push(self.end / STRIDE);
+        if self.start > most_cached {
+            self.later.append(simd, &self.stretches[self.start / STRIDE..end.div_ceil(STRIDE)])?;
+        } else {
+            self.start = end.next_multiple_of(STRIDE);
+        }
+        self.end = self.start;
+        self.starts.push(self.len() / STRIDE);
         Ok(())
     }
 
-    /// Adds to the open list the ways to follow a link with a queen in `row`. Meanwhile it asks for the list
-    /// of the link `ahead`, which is seldom in the cache.
+    /// Adds to the open list the ways to put a queen on a square after those of a parent's `list`. Meanwhile it asks
+    /// for the list `ahead`, which is seldom in the cache.
     ///
     /// ```text
-    /// queen = row.diagonals(link.column)
-    /// for placement in parents[link.parent]:
+    /// queen = row.diagonals(column)
+    /// for placement in list:
     ///     if placement & queen == 0: push(placement | queen)
     /// ```
     #[inline(always)]
     pub fn add_queen<S: Simd>(
         &mut self,
         simd: S,
-        parents: &Self,
-        link: Link,
-        ahead: Option<Link>,
+        list: &[Stretch],
+        ahead: Option<&[Stretch]>,
         row: &Row,
+        column: usize,
     ) -> Result<(), Error> {
-        if !row.usable.contains(link.column.into()) {
+        if !row.usable.contains(column) {
             return Ok(());
         }
         let elements = S::BYTES / size_of::<Diagonals>();
-        let list = parents.list(link.parent);
-        let start_of =
-            |link: Link| parents.stretches.as_ptr().wrapping_add(parents.starts[link.parent as usize]);
-        let ahead = ahead.map(|link| start_of(link).cast::<Block>());
-        let queen = row.diagonals(link.column.into());
+        let ahead = ahead.map(|list| list.as_ptr().cast::<Block>());
+        let queen = row.diagonals(column);
         debug_assert!(queen != Diagonals::NONE, "padding must not survive");
         let queen = simd.load(&[queen; 8]);
         let mut end = self.end;

@@ -1,27 +1,64 @@
 //! Looking ahead: dropping the placements that leave a later row no free square.
 
-use super::filter::{STRIDE, append};
+use super::course::Course;
+use super::filter::{Level, STRIDE, append};
+use crate::Error;
+use crate::method::colour::job::Job;
 use crate::method::colour::planes::{Planes, lanes_of_flags, slab_len};
 use crate::method::colour::quarter::{Diagonals, Packed, Row};
-use crate::simd::Simd;
+use crate::simd::{Simd, vectorised};
 
 /// Looking ahead costs about as much as going on with one placement in this many.
 const PRICE: usize = 4;
 /// With fewer rows to look at, too few placements die.
-pub const FEWEST_ROWS: usize = 3;
+const FEWEST_ROWS: usize = 3;
 /// One list in this many is pruned in any case, to see whether it pays.
 const TRIAL: usize = 16;
 
 /// How well pruning has paid in the lists of one level.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
-    pub seen: usize,
-    pub kept: usize,
+    seen: usize,
+    kept: usize,
 }
 
-impl Tally {
-    pub fn should_prune(&self, list: usize) -> bool {
-        list.is_multiple_of(TRIAL) || (self.seen - self.kept) * PRICE > self.seen
+pub struct Pruner<S: Simd> {
+    /// By size and set, the columns that may follow it. Empty unless the job looks ahead.
+    onward: Vec<Vec<Packed>>,
+    planes: Box<Planes<S>>,
+}
+
+impl<S: Simd> Pruner<S> {
+    pub fn new(simd: S) -> Self {
+        Self { onward: vec![], planes: Box::new(Planes::new(simd)) }
+    }
+
+    /// Turns to a band with this many targets.
+    pub fn aim(&mut self, course: &Course, reach: usize) {
+        self.onward = if course.tuning.looks_ahead { course.job.lattice.onward(reach) } else { vec![] };
+    }
+
+    /// Prunes the open list, which is that of a set, by the rows that it is sure to need, if that pays.
+    #[inline(always)]
+    pub fn thin(
+        &mut self,
+        simd: S,
+        job: &Job,
+        level: &mut Level,
+        rows: Packed,
+        [size, set]: [usize; 2],
+        tally: &mut Tally,
+    ) -> Result<(), Error> {
+        let pays = set.is_multiple_of(TRIAL) || (tally.seen - tally.kept) * PRICE > tally.seen;
+        if let Some(onward) = self.onward.get(size).filter(|_| pays && rows.len() >= FEWEST_ROWS) {
+            let rows = rows.iter().map(|row| &job.second_rows[row]);
+            tally.seen += level.open_len();
+            level.thin(S::BYTES, |slabs| {
+                vectorised!(simd, prune(simd, &mut self.planes, slabs, job.n, rows, onward[set]))
+            })?;
+            tally.kept += level.open_len();
+        }
+        Ok(())
     }
 }
 
@@ -32,7 +69,7 @@ impl Tally {
 ///     if all(any(placement & row.diagonals(column) == 0 for column in columns) for row in rows): push(placement)
 /// ```
 #[inline(always)]
-pub fn prune<'a, S: Simd>(
+fn prune<'a, S: Simd>(
     simd: S,
     planes: &mut Planes<S>,
     slabs: &mut [Diagonals],
