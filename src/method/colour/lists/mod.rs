@@ -1,6 +1,6 @@
 //! Lists of partial placements, grown a row at a time: the multiplier's way with all but small tables.
 //!
-//! This file stores the lighter colour's `table`s and streams the heavier one's past them. `fill` does a
+//! This file stores one colour's `table`s and streams the other's past them. `fill` does a
 //! band of bases by a job's `course`: it walks the `tree` of rows, grows the lists with `filter`, thins
 //! them with `prune`, and has `finish` count the last two rows into `counters`. `deal` lets bases share a slab.
 
