@@ -389,7 +389,7 @@ fn the_sample_journal_of_shared_columns_resumes() {
     // Every other record is left out.
     let lines = include_str!("../samples/columns-9.journal").lines().enumerate();
     let kept = lines.filter(|(number, line)| number % 2 == 0 || line.starts_with("nqueens"));
-    let path = folder.file("sample", &kept.map(|(_, line)| format!("{line}\n")).collect::<String>());
+    let path = folder.file("sample", kept.map(|(_, line)| format!("{line}\n")).collect::<String>());
     let (columns, count) = Counter::new().journal(&path).count_by_column(&empty(9)).unwrap();
     assert_eq!(columns[..5], [28, 30, 47, 44, 54]);
     assert!(count.work.resumed_units.abs_diff(count.work.units / 2) <= 1);
