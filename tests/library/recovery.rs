@@ -119,14 +119,22 @@ fn a_count_by_column_resumes_from_one_journal() {
     let folder = Folder::new();
     let path = folder.file("columns", "");
     let counter = || Counter::new().journal(&path);
+    assert_matches!(
+        stopping(counter().method(Method::Bitboard), 0.5).count_by_column(&empty(12)),
+        Err(Error::Cancelled)
+    );
+    let (columns, count) = counter().count_by_column(&empty(12)).unwrap();
+    assert!(columns[..3] == [500, 806, 1165] && 3 * count.work.resumed_units > count.work.units);
     // One takes the columns together and one apart, and the journal's way overrides the other.
     for [method, other] in [[Method::Split, Method::Bitboard], [Method::Bitboard, Method::Split]] {
         fs::write(&path, "").unwrap();
         counter().method(method).count_by_column(&empty(13)).unwrap();
-        let text = fs::read(&path).unwrap();
-        fs::write(&path, &text[..text.len() / 2]).unwrap();
+        let text = fs::read_to_string(&path).unwrap();
+        let half: Vec<&str> = text.split_inclusive('\n').take(text.lines().count() / 2).collect();
+        fs::write(&path, half.concat()).unwrap();
         let (columns, count) = counter().method(other).count_by_column(&empty(13)).unwrap();
         assert_eq!(columns[..3], [2760, 3799, 5508]);
+        assert_eq!(count.work.resumed_units, half.iter().filter(|line| !line.starts_with("nqueens")).count());
         assert!(count.work.resumed_units > 0 && count.work.resumed_units < count.work.units);
     }
     assert!(counter().count_by_column(&empty(11)).unwrap_err().to_string().contains("another problem"));
