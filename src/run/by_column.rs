@@ -87,13 +87,15 @@ impl Counter<'_> {
             return Ok(if is_together { together } else { apart });
         }
         self.method.check(problem)?;
-        let splits = |part: Part| {
+        for part in &together {
             let own = part.of(problem);
-            Ok(!own.is_hopeless()
-                && Plan::new(&own, Part::All, self.method, &self.runner.cancel)?.method == Method::Split)
-        };
-        let splits = together.iter().copied().map(splits).collect::<Result<Vec<bool>, Error>>()?;
-        Ok(if splits.contains(&true) { together } else { apart })
+            if !own.is_hopeless()
+                && Plan::new(&own, Part::All, self.method, &self.runner.cancel)?.method == Method::Split
+            {
+                return Ok(together);
+            }
+        }
+        Ok(apart)
     }
 
     fn count_part(&mut self, problem: &Problem, part: Part, stage: Stage) -> Result<Tally, Error> {

@@ -99,11 +99,24 @@ pub struct ColumnProducts<'a> {
 /// What the units of a layer share.
 struct Kept {
     layer_number: usize,
-    /// The targets of the queens' colour, and the bases of the other. Their reach is left to each block.
+    /// The targets of the queens' colour.
     lattice: Lattice,
+    blocks: Vec<Block>,
+}
+
+/// As many of the first quarter's sets of columns as can be stored at once. They are the other colour's targets.
+struct Block {
     other_bases: Vec<Base>,
-    /// The first quarter's columns, as many at a time as can be stored, and the same as the other colour's targets.
-    blocks: Vec<(Vec<Side>, Lattice)>,
+    other_lattice: Lattice,
+    uses: Vec<Use>,
+}
+
+/// The sets of a block that one column's queen can use. There is one at least.
+struct Use {
+    /// That of the column among the others.
+    place: usize,
+    stored_targets: Vec<usize>,
+    bases: Vec<Base>,
 }
 
 impl<'a> ColumnProducts<'a> {
@@ -125,32 +138,24 @@ impl<'a> ColumnProducts<'a> {
             return Ok(sums);
         }
         let kept = self.kept.take().filter(|kept| kept.layer_number == unit.layer_number);
-        let Kept { lattice, other_bases, blocks, .. } = self
+        let Kept { lattice, blocks, .. } = self
             .kept
             .insert(kept.unwrap_or_else(|| Kept::new(self.by_column, unit.layer_number, self.most_stored)));
         let share = 1.0 / blocks.len() as f64;
-        for (block, (sides, other_lattice)) in blocks.iter().enumerate() {
-            other_bases.iter_mut().for_each(|base| base.reach = sides.len());
+        let weight = &|_, _, term: usize| u32::from(term < terms.len());
+        for (block, Block { other_bases, other_lattice, uses }) in blocks.iter().enumerate() {
             let stored = split.halves[colour.other() as usize].job(&unit, &terms, other_bases, other_lattice);
-            let reach = lattice.targets().len();
-            let uses = |(place, (column, half)): (usize, &'a (usize, Half))| {
-                let used: Vec<usize> =
-                    (0..sides.len()).filter(|&side| self.by_column.can_use(&sides[side], *column)).collect();
-                let bases: Vec<Base> = used
-                    .iter()
-                    .map(|&side| Base { columns: half.free_columns(&sides[side]), reach })
-                    .collect();
-                (!used.is_empty()).then_some((place, half, used, bases))
-            };
-            let uses: Vec<_> = columns.iter().enumerate().filter_map(uses).collect();
-            let weight = &|_, _, term: usize| u32::from(term < terms.len());
-            let streams = uses.iter().map(|(_, half, used, bases)| Stream {
-                job: half.job(&unit, &terms, bases, lattice),
-                pairing: Pairing::Crosswise(Crosswise::uniform(weight, used.clone(), reach)),
+            let streams = uses.iter().map(|Use { place, stored_targets, bases }| Stream {
+                job: columns[*place].1.job(&unit, &terms, bases, lattice),
+                pairing: Pairing::Crosswise(Crosswise::uniform(
+                    weight,
+                    stored_targets.clone(),
+                    other_bases.len(),
+                )),
             });
             let product = Product { stored: vec![stored], streams: streams.collect() };
             let parts = pace.part(block as f64 * share, share, |pace| multiplier.sums(&product, pace))?;
-            uses.iter().zip(parts).for_each(|(&(place, ..), part)| sums[place] += part);
+            uses.iter().zip(parts).for_each(|(used, part)| sums[used.place] += part);
         }
         Ok(sums)
     }
@@ -167,14 +172,26 @@ impl Kept {
         let (first, second) = by_column.sides(layer);
         let stored = first.len() * second.len() * Job::padded_terms(super::terms_per_unit(layer));
         let block_len = first.len().div_ceil(stored.div_ceil(most_stored).max(1)).max(1);
+        let block = |sides: &[Side]| {
+            let uses = |(place, (column, half)): (usize, &(usize, Half))| {
+                let stored_targets: Vec<usize> =
+                    (0..sides.len()).filter(|&side| by_column.can_use(&sides[side], *column)).collect();
+                let base =
+                    |&side: &usize| Base { columns: half.free_columns(&sides[side]), reach: second.len() };
+                let bases: Vec<Base> = stored_targets.iter().map(base).collect();
+                (!bases.is_empty()).then_some(Use { place, stored_targets, bases })
+            };
+            let other_base = |side| Base { columns: other.free_columns(side), reach: sides.len() };
+            Block {
+                other_bases: second.iter().map(other_base).collect(),
+                other_lattice: lattice(other, sides),
+                uses: by_column.columns.iter().enumerate().filter_map(uses).collect(),
+            }
+        };
         Self {
             layer_number,
             lattice: lattice(own, second),
-            other_bases: second
-                .iter()
-                .map(|side| Base { columns: other.free_columns(side), reach: 0 })
-                .collect(),
-            blocks: first.chunks(block_len).map(|sides| (sides.to_vec(), lattice(other, sides))).collect(),
+            blocks: first.chunks(block_len).map(block).collect(),
         }
     }
 }
